@@ -54,12 +54,13 @@ bench: ## the benchmarks, on an idle machine; BENCH=NAME picks one
 	@setup/python test slides book
 	@for name in $(BENCH); do $(BIN)/python -m bench.$$name || exit; done
 
-lint: ## ruff, mypy, clang-format and clang-tidy
+lint: ## ruff, mypy, the layers, clang-format and clang-tidy
 	@setup/system compiler python linters
 	@setup/python test slides book ci
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	@for exercise in exercises/[0-9]*/; do MYPYPATH=exercises $(BIN)/mypy -p "$$(basename $$exercise)" || exit; done
 	@clang-format --dry-run --Werror $(C_FILES)
 	@# The exercises need a generated header, so tests/exercises runs clang-tidy on them.

@@ -1,3 +1,7 @@
 """Reads measurements and judges them. Needs no compiler and no plotting library."""
 
+from autograder import aliases
+
 __version__ = "1.0.0"
+
+aliases.install()

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 
-from autograder.locate import reference_run
+from autograder.io.locate import reference_run
 from bench.processes import cost_of
 from bench.table import Row, print_table
 

@@ -13,15 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from autograder.catalogue import EXPERIMENTS
-from autograder.finding import Verdict
-from autograder.judge import judge_bytes
-from autograder.locate import reference_run
-from autograder.messages import label_of
+from autograder.io.locate import reference_run
+from autograder.judging.finding import Verdict
+from autograder.judging.judge import judge_bytes
+from autograder.judging.messages import label_of
+from autograder.results.catalogue import EXPERIMENTS
 from bench.processes import NOBODY, cost_of, neighbours
 from bench.table import Row, print_table
-from switchbook.experiments import run_experiments
-from switchbook.toolchain import Toolchain, find_toolchain
+from switchbook.measuring.experiments import run_experiments
+from switchbook.measuring.toolchain import Toolchain, find_toolchain
 
 SHORT = 0.05  # Few samples make the rules' job harder, not easier.
 

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from autograder.course import Course
 from autograder.exercises.answers import ANSWERS_FILE
+from autograder.exercises.course import Course
 from autograder.exercises.definition import Exercise
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.record import RECORD_FILE, Record
 from autograder.exercises.submission import Submission
-from autograder.record import Loop, Run
-from switchbook.exercises.recording import make_record
-from switchbook.exercises.solutions import fill_in_answers, solution_files
-from switchbook.toolchain import find_toolchain
+from autograder.results.record import Loop, Run
+from switchbook.instructor.solutions import fill_in_answers, solution_files
+from switchbook.measuring.toolchain import find_toolchain
+from switchbook.student.recording import make_record
 
 # The same code solves every variant of this assignment, and its record does not depend on the variant.
 EXERCISE = "04-pid-cache"

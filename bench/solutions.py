@@ -10,18 +10,18 @@ import time
 from pathlib import Path
 from statistics import median
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.definition import Exercise
 from autograder.exercises.library import student_files
 from autograder.exercises.scoring import score
 from autograder.exercises.submission import submission_from_bytes
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 from bench.processes import NOBODY, neighbours
 from bench.table import Row, print_table
-from switchbook.exercises.recording import counting_tool
-from switchbook.exercises.rehearsal import Rehearsal
-from switchbook.exercises.solutions import solution_files
-from switchbook.toolchain import Toolchain, find_toolchain
+from switchbook.instructor.rehearsal import Rehearsal
+from switchbook.instructor.solutions import solution_files
+from switchbook.measuring.toolchain import Toolchain, find_toolchain
+from switchbook.student.recording import counting_tool
 
 RUNS = 20
 

@@ -12,7 +12,7 @@ import typer
 from autograder import __version__
 from autograder.errors import UserError
 from switchbook import commands
-from switchbook.streams import make_output_tolerant
+from switchbook.commands._streams import make_output_tolerant
 
 
 def _show_version(wanted: bool) -> None:
@@ -32,7 +32,7 @@ def _options(
 def build_app(words: list[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_options)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__) if module.name[0] != "_"]
     # Importing only the command that was asked for keeps start-up short.
     for name in words[:1] if words and words[0] in names else names:
         app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)

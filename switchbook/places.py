@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder import __version__
 from autograder.errors import UserError
-from autograder.locate import bundled, checkout
+from autograder.io.locate import bundled, checkout
 
 
 def _writable_checkout() -> Path | None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
-from switchbook.toolchain import find_toolchain
+from autograder.io.locate import reference_run
+from autograder.results.loading import load_results
+from switchbook.measuring.toolchain import find_toolchain
 
 pytest_plugins = ["pytester"]
 

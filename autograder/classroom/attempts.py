@@ -14,16 +14,16 @@ from autograder.classroom.salvage import salvage
 from autograder.classroom.scratch import Kept, Scratch
 from autograder.classroom.store import Upload
 from autograder.classroom.trees import THE_FILE
-from autograder.course import Course
 from autograder.errors import UserError
-from autograder.estimate import summarise
+from autograder.exercises.course import Course
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.record import Record
 from autograder.exercises.scoring import CheckResult, Score, Written, score
 from autograder.exercises.submission import Submission, submission_from_bytes, submission_from_files
 from autograder.exercises.variant import normal_id
-from autograder.readers.text import printable
-from autograder.record import Machine
+from autograder.io.text import printable
+from autograder.results.estimate import summarise
+from autograder.results.record import Machine
 
 _OTHER_KINDS = {
     rb"%PDF": "a PDF",

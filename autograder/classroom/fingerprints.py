@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.classroom.scratch import Kept, Scratch
-from autograder.record import CYCLE_LOOP, SHARE_LOOP, Loop, Run
+from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Loop, Run
 
 MOST_LOOPS = 4  # of a student's run; a sweep has dozens
 OPENING = 40  # samples compared beside the slowest; also finds a copy that was cut short

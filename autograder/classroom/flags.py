@@ -10,8 +10,8 @@ from autograder.classroom.fingerprints import find_matches, fingerprints_of
 from autograder.classroom.grades import Result
 from autograder.classroom.roster import Roster
 from autograder.classroom.students import Student
-from autograder.course import Course
-from autograder.record import Results
+from autograder.exercises.course import Course
+from autograder.results.record import Results
 
 MOST_NAMED = 8  # in one piece of evidence; a ring of 500 would otherwise fill 500 cells with 500 names
 # A check that gives one of these says more about the file than about the student's work.

@@ -13,10 +13,10 @@ from autograder.classroom.marks import Marks
 from autograder.classroom.roster import Roster
 from autograder.classroom.store import State
 from autograder.classroom.students import Student
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.definition import Exercise
 from autograder.exercises.variant import normal_id
-from autograder.record import Results
+from autograder.results.record import Results
 
 
 @dataclass

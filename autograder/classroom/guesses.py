@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.classroom.attempts import Attempt
-from autograder.lms.names import Account
+from autograder.classroom.lms.names import Account
 
 
 def forget_false_senders(attempts: Sequence[Attempt]) -> None:

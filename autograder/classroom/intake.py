@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from autograder.classroom.lms.names import sender_in
+from autograder.classroom.lms.tables import without_controls
 from autograder.classroom.store import Store, Upload
 from autograder.classroom.trees import (
     MOST_IN_DOWNLOAD,
@@ -25,10 +27,8 @@ from autograder.classroom.trees import (
 )
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
-from autograder.exercises.archive import make_archive, open_archive
 from autograder.exercises.submission import MOST_BYTES, MOST_FILES
-from autograder.lms.names import sender_in
-from autograder.lms.tables import without_controls
+from autograder.io.archive import make_archive, open_archive
 
 DEEPEST = 4  # ZIPs inside one another
 MOST_IN_ONE_FILE = 50  # pieces of work in what one student sent

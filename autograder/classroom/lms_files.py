@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from autograder.classroom.attempts import Attempt
 from autograder.classroom.guesses import commonest
+from autograder.classroom.lms import canvas, moodle
+from autograder.classroom.lms.names import Sender, sender_in
+from autograder.classroom.lms.tables import Member
 from autograder.classroom.store import LmsFile, Store
-from autograder.course import Course
 from autograder.errors import UserError
-from autograder.lms import canvas, moodle
-from autograder.lms.names import Sender, sender_in
-from autograder.lms.tables import Member
-from autograder.readers.sheets import read_sheets
+from autograder.exercises.course import Course
+from autograder.io.sheets import read_sheets
 
 
 def is_lms_header(cells: Sequence[str]) -> bool:

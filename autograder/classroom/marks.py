@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.classroom.scratch import Kept
 from autograder.classroom.store import Mark, short_hash
-from autograder.readers.numbers import NumberError, parse_number
+from autograder.io.numbers import NumberError, parse_number
 
 OVERRIDE = "override"
 WITHDRAWN = "none"  # An empty cell never removes a mark: it may only be an older copy of the sheet.

@@ -6,12 +6,12 @@ from dataclasses import replace
 from autograder.classroom.flags import some
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.grades import Result, Status, weighted_share
+from autograder.classroom.lms import canvas
+from autograder.classroom.lms.names import Account
+from autograder.classroom.lms.tables import Filled
 from autograder.classroom.lms_files import LmsTable
 from autograder.classroom.spreadsheets import number
 from autograder.classroom.students import Student
-from autograder.lms import canvas
-from autograder.lms.names import Account
-from autograder.lms.tables import Filled
 
 _WHY_EMPTY = {
     Status.PENDING: "waiting for marks (--automatic-only grades without them)",

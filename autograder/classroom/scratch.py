@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import IO, Generic, TypeVar, cast
 
 from autograder.errors import UserError
-from autograder.files import MIB
+from autograder.io.files import MIB
 
 T = TypeVar("T")
 IN_MEMORY = MIB  # bytes; a small class needs no file

@@ -8,9 +8,9 @@ from typing import Final, Literal
 
 from pydantic import BaseModel
 
+from autograder.classroom.lms.names import Sender
 from autograder.errors import UserError
-from autograder.files import MIB, read_limited, write_atomically
-from autograder.lms.names import Sender
+from autograder.io.files import MIB, read_limited, write_atomically
 
 FORMAT: Final = "switchbook-class"
 VERSION: Final = 1

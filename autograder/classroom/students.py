@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.attempts import Attempt
+from autograder.classroom.lms.names import Account
 from autograder.classroom.lms_files import LmsTable
 from autograder.exercises.variant import normal_id
-from autograder.lms.names import Account
 
 
 @dataclass(eq=False, slots=True)

@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from autograder.classroom.lms.names import sender_of
 from autograder.classroom.store import STATE_FILE
 from autograder.errors import UserError
-from autograder.exercises.archive import problem_with, read_member
 from autograder.exercises.submission import MOST_BYTES
-from autograder.files import MIB
-from autograder.lms.names import sender_of
+from autograder.io.archive import problem_with, read_member
+from autograder.io.files import MIB
 
 THE_FILE = "the file"  # stands for the name in a reason, which is always shown beside the name
 MOST_IN_DOWNLOAD = 100_000  # files

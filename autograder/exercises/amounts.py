@@ -4,9 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from autograder.readers.numbers import NumberError, parse_number
-from autograder.readers.text import printable
-from autograder.readers.units import NS_PER_UNIT
+from autograder.io.numbers import NumberError, parse_number
+from autograder.io.text import printable
+from autograder.io.units import NS_PER_UNIT
 
 _TIMES = NS_PER_UNIT | {"μs": 1e3, "min": 6e10}
 _TIME_WORDS = {"nano": 1, "micro": 1e3, "milli": 1e6, "": 1e9}

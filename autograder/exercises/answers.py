@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from autograder.readers.text import printable
+from autograder.io.text import printable
 
 ANSWERS_FILE = "answers.txt"
 _COMMENT = re.compile(r"\s*#+(\s|$)")  # with a space, because prose may begin with #include or #2

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from autograder.course import COURSE_FILE, VERSION, Course
+from autograder.exercises.course import COURSE_FILE, VERSION, Course
 from autograder.exercises.library import built_in_folders
 
 SECRET_FOLDER = "solution"

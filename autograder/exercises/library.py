@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.exercises.definition import Exercise
-from autograder.locate import ARCHITECTURES, bundled
+from autograder.io.locate import ARCHITECTURES, bundled
 
 CHECKS_FILE = "checks.py"
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"

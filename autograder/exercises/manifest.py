@@ -6,13 +6,13 @@ from typing import Annotated, Final, Literal, TypeVar
 from pydantic import Field, ValidationError
 
 from autograder import __version__
-from autograder.course import LONGEST_TEXT, Course
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
+from autograder.exercises.course import LONGEST_TEXT, Course
 from autograder.exercises.library import NAME_PATTERN
 from autograder.exercises.variant import variant_key
-from autograder.readers.text import decode, printable
-from autograder.record import Model
+from autograder.io.text import decode, printable
+from autograder.results.record import Model
 
 LARGEST_TEAM: Final = 12
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]

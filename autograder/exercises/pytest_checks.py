@@ -9,7 +9,7 @@ import pytest
 from autograder.errors import UserError
 from autograder.exercises.scoring import CheckResult, Score, score
 from autograder.exercises.workbook import open_work
-from autograder.readers.text import printable
+from autograder.io.text import printable
 
 
 class WorkFile(pytest.File):

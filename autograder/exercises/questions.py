@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from autograder.exercises.amounts import Amount, parse_amounts
 from autograder.exercises.answers import Answer, place
 from autograder.exercises.work import SHOWN_DIGITS, Miss, Work
-from autograder.readers.numbers import NumberError
-from autograder.readers.text import printable
+from autograder.io.numbers import NumberError
+from autograder.io.text import printable
 from autograder.sections import Section
 
 COARSEST_ROUNDING = 0.05  # two significant digits

@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from pydantic import Field
 
-from autograder.record import Machine, Model, NotMeasured, Run
+from autograder.results.record import Machine, Model, NotMeasured, Run
 
 RECORD_FILE: Final = "record.json"
 

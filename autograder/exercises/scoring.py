@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.course import Course
 from autograder.errors import UserError
 from autograder.exercises.answers import ANSWERS_FILE, Answers, place, read_answers
+from autograder.exercises.course import Course
 from autograder.exercises.definition import Check, Exercise, Scored
 from autograder.exercises.library import student_files
 from autograder.exercises.questions import Explanation, NumberQuestion, Prediction

@@ -10,12 +10,12 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
 from autograder.exercises.answers import ANSWERS_FILE
-from autograder.exercises.archive import escapes, make_archive, open_archive, read_member
 from autograder.exercises.library import SOURCE_NAME
 from autograder.exercises.manifest import Manifest, parse_stored
 from autograder.exercises.record import RECORD_FILE, Record
-from autograder.files import MIB, read_limited
-from autograder.readers.text import decode, printable
+from autograder.io.archive import escapes, make_archive, open_archive, read_member
+from autograder.io.files import MIB, read_limited
+from autograder.io.text import decode, printable
 
 MOST_BYTES = 32 * MIB
 MOST_FILES = 2000

@@ -5,9 +5,9 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course import COURSE_FILE, Course, load_course
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
+from autograder.exercises.course import COURSE_FILE, Course, load_course
 from autograder.exercises.library import CHECKS_FILE, built_in_folders
 from autograder.exercises.submission import Submission, read_submission
 

@@ -38,7 +38,7 @@ struct loop {
     void (*run)(void *state, long count); /* makes `count` operations */
     void *state;
 
-    /* With a quantity (see autograder/quantities.py), the loop is also reported as a figure. */
+    /* With a quantity (see autograder/results/quantities.py), the loop is also reported as a figure. */
     const char *quantity;
     const char *about;
     enum statistic statistic;

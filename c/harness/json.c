@@ -1,4 +1,4 @@
-/* The raw result for `switchbook run`: a Run as autograder/record.py defines it. */
+/* The raw result for `switchbook run`: a Run as autograder/results/record.py defines it. */
 #include "counter.h"
 #include "internal.h"
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from autograder.diagnoses import Diagnosis as D
 from autograder.exercises.variant import Dice
-from autograder.quantities import Quantity as Q
+from autograder.judging.diagnoses import Diagnosis as D
+from autograder.results.quantities import Quantity as Q
 
 from .figure import Figure
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from autograder.diagnoses import Diagnosis
-from autograder.quantities import Quantity, format_ns
+from autograder.judging.diagnoses import Diagnosis
+from autograder.results.quantities import Quantity, format_ns
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from switchbook.book.amounts import Unavailable, format_number
+from switchbook.present.amounts import Unavailable, format_number
 
 _SPECIAL = re.compile(r"[!-/:-@\[-`{-~]")  # all ASCII punctuation, each of which CommonMark lets us escape
 

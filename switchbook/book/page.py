@@ -6,15 +6,15 @@ from pathlib import Path
 from markupsafe import Markup
 
 from autograder.sections import CHAPTERS, Section
-from switchbook import published
 from switchbook.book import myst
-from switchbook.book.amounts import Time, exactly, format_number
-from switchbook.book.listings import ARCHITECTURES, Listing, assembly_path, read_listing
-from switchbook.book.live import Live
 from switchbook.book.myst import directive, to_myst
 from switchbook.book.passages import Passages
 from switchbook.book.pictures import Pictures
 from switchbook.book.tables import figure_table
+from switchbook.present import published
+from switchbook.present.amounts import Time, exactly, format_number
+from switchbook.present.listings import ARCHITECTURES, Listing, assembly_path, read_listing
+from switchbook.present.live import Live
 
 WIDE_BEYOND = 80  # columns
 Body = Callable[[], Markup]  # what stands between {% call %} and {% endcall %}

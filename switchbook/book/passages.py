@@ -9,9 +9,9 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from markupsafe import Markup
 
-from switchbook.book.amounts import Unavailable
-from switchbook.book.live import Live
 from switchbook.book.myst import caveat, code, gap_note, to_myst
+from switchbook.present.amounts import Unavailable
+from switchbook.present.live import Live
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")

@@ -8,7 +8,7 @@ from pathlib import Path
 from pypdf import PdfReader
 
 from autograder.errors import UserError
-from autograder.files import write_atomically
+from autograder.io.files import write_atomically
 from switchbook.book.printable import Printable
 from switchbook.process import run_process, why_it_failed
 

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from autograder.record import Figure, Results
-from switchbook import charts, published
-from switchbook.book.amounts import Unavailable
-from switchbook.book.diagrams import INK, THEMES, Theme, read_diagram
-from switchbook.book.live import Live
+from autograder.results.record import Figure, Results
+from switchbook import charts
 from switchbook.book.myst import caveat, code, directive, gap_note, to_myst
 from switchbook.charts.export import inline_svg
 from switchbook.charts.named import OVERVIEW, experiment_of
 from switchbook.charts.ranked import PUBLISHED
 from switchbook.charts.readings import reading
+from switchbook.present import published
+from switchbook.present.amounts import Unavailable
+from switchbook.present.diagrams import INK, THEMES, Theme, read_diagram
+from switchbook.present.live import Live
 
 MOST_NAMED = 3  # a whole sweep can be implausible at once
 

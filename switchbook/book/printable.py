@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup, Tag
 
 from autograder import __version__
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 from switchbook.book.sources import contents
 
 SCREEN_ONLY = (

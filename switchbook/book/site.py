@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.files import write_atomically
+from autograder.io.files import write_atomically
 from switchbook.book.sources import Edition, write_sources
 from switchbook.process import run_process
 

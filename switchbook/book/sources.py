@@ -12,13 +12,13 @@ import jinja2
 import yaml
 
 from autograder.errors import UserError
-from autograder.locate import bundled
-from autograder.record import Results
+from autograder.io.locate import bundled
+from autograder.results.record import Results
 from autograder.sections import CHAPTERS, Section
-from switchbook.book.live import Live
 from switchbook.book.myst import directive, to_myst
 from switchbook.book.page import Page
 from switchbook.book.passages import LiveTag
+from switchbook.present.live import Live
 
 PICTURES = "pictures"
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from autograder.estimate import recount_per_op, summarise, switches_per_op
-from autograder.record import Figure, Run
-from switchbook.book.amounts import Time, format_time
-from switchbook.book.live import Live
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.record import Figure, Run
 from switchbook.book.myst import table
+from switchbook.present.amounts import Time, format_time
+from switchbook.present.live import Live
 
 
 def figure_table(live: Live, names: Sequence[str], caption: str) -> Markup:

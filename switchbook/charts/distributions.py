@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from statistics import median
 
-from autograder.estimate import ns_per_tick, samples_ns, summarise
-from autograder.record import Run
+from autograder.results.estimate import ns_per_tick, samples_ns, summarise
+from autograder.results.record import Run
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
 from switchbook.charts.wording import format_amount
 

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 
 import matplotlib.style
 
-from autograder.files import write_atomically
-from autograder.lms.tables import as_text
+from autograder.classroom.lms.tables import as_text
+from autograder.io.files import write_atomically
 from switchbook.charts.drawing.picture import draw
 from switchbook.charts.drawing.sheet import INK
 from switchbook.charts.model import Chart

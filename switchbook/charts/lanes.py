@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from autograder.catalogue import TIMELINE
-from autograder.record import Results
+from autograder.results.catalogue import TIMELINE
+from autograder.results.record import Results
 from switchbook.charts.model import Axis, Chart, Point, Series
 from switchbook.charts.readings import not_run
 from switchbook.charts.wording import why_missing

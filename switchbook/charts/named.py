@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from autograder.catalogue import EXPERIMENTS, TIMELINE
-from autograder.record import Results
+from autograder.results.catalogue import EXPERIMENTS, TIMELINE
+from autograder.results.record import Results
 from switchbook.charts.distributions import histogram
 from switchbook.charts.lanes import timeline
 from switchbook.charts.model import Axis, Chart

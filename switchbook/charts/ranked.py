@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograder.record import Figure, Machine, Results, Run
+from autograder.results.record import Figure, Machine, Results, Run
 from switchbook.charts.model import Axis, Chart, Point, Series
 from switchbook.charts.readings import choose_scale, gap_notes, not_run, point_of, reading
 from switchbook.charts.wording import format_round

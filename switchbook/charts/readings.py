@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from autograder.estimate import summarise
-from autograder.record import Figure, Results, Run
+from autograder.results.estimate import summarise
+from autograder.results.record import Figure, Results, Run
 from switchbook.charts.model import Point, Scale
 from switchbook.charts.wording import why_missing
 

@@ -2,9 +2,9 @@
 
 import re
 
-from autograder.quantities import format_ns, rounded, time_unit_for
-from autograder.readers.text import printable
-from autograder.record import NotMeasured
+from autograder.io.text import printable
+from autograder.results.quantities import format_ns, rounded, time_unit_for
+from autograder.results.record import NotMeasured
 
 LONGEST_TEXT = 3000
 

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from autograder.errors import UserError
-from autograder.locate import reference_run
-from switchbook.options import AnyResults, require_extra
+from autograder.io.locate import reference_run
+from switchbook.commands._options import AnyResults, require_extra
 from switchbook.places import output_folder
 
 
@@ -29,7 +29,7 @@ def command(
     require_extra("book", "the book's", "jupyter_book", "pypdf")
     from switchbook.book.site import built_pages, check_folder, publish
     from switchbook.book.sources import Edition, page_names
-    from switchbook.report.source import load_to_show, results_or_reference
+    from switchbook.present.source import load_to_show, results_or_reference
 
     source = results_or_reference(results)
     edition = Edition(load_to_show(source), is_reference=source.resolve() == reference_run().resolve())

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from autograder.finding import Verdict
-from autograder.quantities import Quantity
-from autograder.readers.sheets import is_zip
+from autograder.io.sheets import is_zip
+from autograder.judging.finding import Verdict
+from autograder.results.quantities import Quantity
 
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _PATH_HELP = (
@@ -30,12 +30,12 @@ def command(
 ) -> None:
     """Judge figures or an exercise. Exit status: 0 passed, 1 something is implausible, 2 unreadable."""
     if path.is_dir() or _is_archive(path):
-        from switchbook.exercises.checking import check_work
+        from switchbook.student.checking import check_work
 
         raise typer.Exit(check_work(path, as_json))
 
-    from autograder.judge import judge_bytes, judge_file
-    from autograder.readers.results import MOST_BYTES
+    from autograder.judging.judge import judge_bytes, judge_file
+    from autograder.results.loading import MOST_BYTES
 
     if str(path) == "-":
         findings = judge_bytes(sys.stdin.buffer.read(MOST_BYTES), "standard input")
@@ -44,7 +44,7 @@ def command(
     if as_json:
         print(json.dumps({"findings": [asdict(finding) for finding in findings]}, indent=1, allow_nan=False))
     else:
-        from switchbook.findings_table import print_findings
+        from switchbook.present.findings_table import print_findings
 
         print_findings(findings, everything)
     raise typer.Exit(int(any(finding.verdict is Verdict.IMPLAUSIBLE for finding in findings)))

@@ -11,9 +11,9 @@ def command(
     json_wanted: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Show how two machines differ, and how each of their figures does."""
-    from switchbook.compare import as_json, compare
+    from switchbook.present.source import load_to_show
+    from switchbook.report.compare import as_json, compare
     from switchbook.report.comparison_text import print_comparison
-    from switchbook.report.source import load_to_show
 
     comparison = compare(load_to_show(a), load_to_show(b))
     if json_wanted:

@@ -7,10 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.errors import UserError
-from switchbook.counting import choose_tool, perf_events_available
-from switchbook.machine import describe_machine
-from switchbook.probe import Probe, run_probe
-from switchbook.toolchain import Toolchain, find_toolchain, how_to_install
+from switchbook.measuring.counting import choose_tool, perf_events_available
+from switchbook.measuring.machine import describe_machine
+from switchbook.measuring.probe import Probe, run_probe
+from switchbook.measuring.toolchain import Toolchain, find_toolchain, how_to_install
 
 Ability = tuple[str, bool, str]  # what, whether it is there, and how to get it
 

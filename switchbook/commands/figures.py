@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from switchbook.options import OwnResults, check_out_folder
+from switchbook.commands._options import OwnResults, check_out_folder
 
 
 def command(
@@ -12,7 +12,7 @@ def command(
 ) -> None:
     """Export every chart as SVG, PDF and PNG, with its data as CSV."""
     from switchbook.charts import all_charts
-    from switchbook.report.source import load_to_show, results_path
+    from switchbook.present.source import load_to_show, results_path
 
     check_out_folder(out)
     charts = all_charts(load_to_show(results_path(results)))

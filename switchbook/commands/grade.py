@@ -77,7 +77,7 @@ def command(
     ] = False,
 ) -> None:
     """Grade a class, merge the assistants' marks, and write what goes back to the students."""
-    from switchbook.classroom.grading import Request, grade
+    from switchbook.instructor.grading import Request, grade
 
     grade(
         Request(

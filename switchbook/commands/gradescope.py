@@ -12,9 +12,9 @@ def command(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The ZIP to upload.")] = Path("gradescope.zip"),
 ) -> None:
     """Build an autograder for Gradescope."""
-    from autograder.course import Course, load_course
     from autograder.errors import UserError
-    from switchbook.classroom.packages import write_gradescope
+    from autograder.exercises.course import Course, load_course
+    from switchbook.instructor.packages import write_gradescope
 
     chosen = load_course(course) if course else None
     names = list((chosen or Course()).weights)

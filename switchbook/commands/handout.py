@@ -9,8 +9,8 @@ def command(
     out: Annotated[Path, typer.Option(help="A ZIP file, or a new folder.")] = Path("handout.zip"),
 ) -> None:
     """Pack what students get: the course, its assignments and Switchbook itself, without solutions."""
-    from autograder.course import load_course
-    from switchbook.classroom.packages import write_handout
+    from autograder.exercises.course import load_course
+    from switchbook.instructor.packages import write_handout
 
     chosen = load_course(course)
     write_handout(chosen, out)

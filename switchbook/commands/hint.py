@@ -13,6 +13,6 @@ def command(
     ] = None,
 ) -> None:
     """Give the next hint. Hints cost nothing and are not handed in."""
-    from switchbook.exercises.hinting import give_hint
+    from switchbook.student.hinting import give_hint
 
     give_hint(folder, number)

@@ -10,6 +10,6 @@ def command(
     ] = Path(),
 ) -> None:
     """List the assignments, with your progress."""
-    from switchbook.exercises.progress import print_progress
+    from switchbook.student.progress import print_progress
 
     print_progress(folder)

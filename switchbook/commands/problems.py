@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from autograder.errors import UserError
-from switchbook.options import check_out_folder
+from switchbook.commands._options import check_out_folder
 from switchbook.places import output_folder
 
 MOST_VARIANTS = 500

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from autograder.files import write_atomically
-from autograder.locate import bundled
-from switchbook.toolchain import find_toolchain, how_to_install
+from autograder.io.files import write_atomically
+from autograder.io.locate import bundled
+from switchbook.measuring.toolchain import find_toolchain, how_to_install
 
 
 def command(

@@ -15,10 +15,10 @@ def command(
     ] = None,
 ) -> None:
     """For authors: show that the starter fails, the solution passes and wrong solutions are diagnosed."""
-    from autograder.course import load_course
-    from switchbook.exercises.feedback import say
-    from switchbook.exercises.rehearsal import Rehearsal
-    from switchbook.toolchain import find_toolchain
+    from autograder.exercises.course import load_course
+    from switchbook.instructor.rehearsal import Rehearsal
+    from switchbook.measuring.toolchain import find_toolchain
+    from switchbook.student.feedback import say
 
     chosen, toolchain = load_course(course), find_toolchain(arch)
     sound = True

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from autograder.errors import UserError
-from autograder.files import write_atomically
-from switchbook.options import OwnResults, check_out_file
+from autograder.io.files import write_atomically
+from switchbook.commands._options import OwnResults, check_out_file
 
 
 def command(
@@ -15,8 +15,8 @@ def command(
     ] = None,
 ) -> None:
     """Write a results file's charts, tables and verdicts as one HTML page."""
+    from switchbook.present.source import load_to_show, results_path
     from switchbook.report.content import report_html
-    from switchbook.report.source import load_to_show, results_path
 
     source = results_path(results)
     measured = load_to_show(source)

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
-from autograder.catalogue import TIMELINE
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
-from autograder.record import Results
-from switchbook.experiments import NAMES, choose_experiments, run_experiments
-from switchbook.options import check_out_file
+from autograder.results.catalogue import TIMELINE
+from autograder.results.record import Results
+from switchbook.commands._options import check_out_file
+from switchbook.measuring.experiments import NAMES, choose_experiments, run_experiments
+from switchbook.measuring.store import check_destination, store
+from switchbook.measuring.toolchain import find_toolchain
 from switchbook.places import default_results
-from switchbook.store import check_destination, store
-from switchbook.toolchain import find_toolchain
 
 
 def command(
@@ -43,7 +43,7 @@ def command(
     asked = names or (["."] if out is None and Path(MANIFEST_FILE).is_file() else [])
     toolchain = find_toolchain(arch)
     if len(asked) == 1 and asked[0] not in NAMES and Path(asked[0]).is_dir():
-        from switchbook.exercises.running import run_exercise
+        from switchbook.student.running import run_exercise
 
         if out:
             raise UserError("an exercise keeps its record in its own folder. Leave out --out.")
@@ -71,8 +71,8 @@ def _say(message: str) -> None:
 
 
 def _show(results: Results) -> None:
-    from autograder.judge import judge_results
-    from switchbook.findings_table import print_findings
+    from autograder.judging.judge import judge_results
+    from switchbook.present.findings_table import print_findings
 
     if results.runs:
         print_findings(judge_results(results))

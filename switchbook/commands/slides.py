@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from autograder.sections import CHAPTERS
-from switchbook.options import AnyResults, check_out_folder, require_extra
+from switchbook.commands._options import AnyResults, check_out_folder, require_extra
 from switchbook.places import output_folder
 
 
@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Build a PowerPoint deck for each chapter, with every figure and a problem sheet."""
     require_extra("slides", "the slides'", "pptx", "yaml")
-    from switchbook.report.source import load_to_show, results_or_reference
+    from switchbook.present.source import load_to_show, results_or_reference
     from switchbook.slides.lectures import export_figures, write_decks
     from switchbook.slides.template import load_template
 

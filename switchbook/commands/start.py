@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.errors import UserError
-from autograder.locate import ARCHITECTURES
+from autograder.io.locate import ARCHITECTURES
 
 
 def command(
@@ -20,9 +20,9 @@ def command(
     arch: Annotated[str | None, typer.Option(help="x86_64 or aarch64, if not this machine's.")] = None,
 ) -> None:
     """Make a working copy of the assignments. Run again, it only adds what is missing."""
-    from autograder.course import COURSE_FILE, load_course
+    from autograder.exercises.course import COURSE_FILE, load_course
     from autograder.exercises.workbook import COURSE_FOLDER, EXERCISES_FOLDER
-    from switchbook.exercises.starting import manifests_in, native_architecture, start_workbook, team_of
+    from switchbook.student.starting import manifests_in, native_architecture, start_workbook, team_of
 
     architecture = arch or os.environ.get("SWITCHBOOK_ARCH") or native_architecture()
     if architecture not in ARCHITECTURES:

@@ -11,6 +11,6 @@ def command(
     ] = None,
 ) -> None:
     """Check an assignment and pack it into one ZIP to hand in, finished or not."""
-    from switchbook.exercises.submitting import submit
+    from switchbook.student.submitting import submit
 
     submit(folder, out)

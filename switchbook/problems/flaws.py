@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from autograder.quantities import Quantity, format_ns, rounded
+from autograder.results.quantities import Quantity, format_ns, rounded
 from autograder.sections import Section
 from switchbook.problems.model import Part, Problem, Table, about, draw, exact
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from autograder.quantities import rounded
+from autograder.results.quantities import rounded
 from autograder.sections import Section
-from switchbook.book.amounts import format_number
+from switchbook.present.amounts import format_number
 
 
 @dataclass(frozen=True)

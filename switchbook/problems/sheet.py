@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from autograder.files import write_atomically
+from autograder.io.files import write_atomically
+from switchbook.present.page import render_page
 from switchbook.problems import costs, flaws, ticks
 from switchbook.problems.model import Problem
-from switchbook.report.page import render_page
 
 TOPICS: dict[str, Callable[[Random], list[Problem]]] = {
     "ticks": lambda random: [ticks.conversion(random), ticks.resolution(random)],

@@ -1,1 +1,1 @@
-"""The HTML report, and the page and the worked-out answers that others can use too."""
+"""The HTML report, and the comparison of two results files."""

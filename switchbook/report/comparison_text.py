@@ -10,7 +10,7 @@ from rich.text import Text
 
 from switchbook.charts.model import Point
 from switchbook.charts.wording import format_amount, format_ratio, one_line
-from switchbook.compare import Comparison, Pair, Unpaired
+from switchbook.report.compare import Comparison, Pair, Unpaired
 
 NAMES_LISTED = 4
 

@@ -2,18 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
-from autograder.catalogue import EXPERIMENTS, TIMELINE, Experiment
-from autograder.estimate import recount_per_op, switches_per_op
-from autograder.finding import Finding, Verdict
-from autograder.judge import judge_results
-from autograder.record import Figure, Results, Run
+from autograder.judging.finding import Finding, Verdict
+from autograder.judging.judge import judge_results
+from autograder.results.catalogue import EXPERIMENTS, TIMELINE, Experiment
+from autograder.results.estimate import recount_per_op, switches_per_op
+from autograder.results.record import Figure, Results, Run
 from switchbook.charts import Chart, Point, charts_of, make_chart
 from switchbook.charts.named import OVERVIEW, experiments_in, safe_name, title_of
 from switchbook.charts.readings import gap_notes, point_of, reading
+from switchbook.present.page import render_page
 from switchbook.report.answers import answer
 from switchbook.report.machine_facts import machine_facts
-from switchbook.report.page import TEMPLATES, render_page
 
 HEADLINES = (
     ("syscall", "syscall", "System call"),
@@ -67,7 +68,7 @@ def report_html(results: Results) -> str:
         if (point := reading(results, experiment, name))
     ]
     return render_page(
-        TEMPLATES / "report.html",
+        Path(__file__).with_name("report.html"),
         machine=results.machine,
         facts_of_machine=machine_facts(results.machine),
         headlines=headlines,

@@ -1,6 +1,6 @@
 """A machine's description as labelled lines."""
 
-from autograder.record import Machine
+from autograder.results.record import Machine
 from switchbook.charts.wording import format_round
 
 UNKNOWN = "unknown"

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from autograder.record import NotMeasured, Results
-from switchbook import published
-from switchbook.book.amounts import Unavailable
-from switchbook.book.live import EMULATED, Live
+from autograder.results.record import NotMeasured, Results
 from switchbook.charts import Axis, Chart, Point, Series, beside_published, make_chart
 from switchbook.charts.named import experiment_of
 from switchbook.charts.ranked import PER_OPERATION
 from switchbook.charts.readings import point_of
+from switchbook.present import published
+from switchbook.present.amounts import Unavailable
+from switchbook.present.live import EMULATED, Live
 from switchbook.slides.outline import Published, Slide
 
 NOT_MEASURED = "Not measured"  # how a chart's notes begin when something is missing from it

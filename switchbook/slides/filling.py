@@ -7,15 +7,15 @@ from typing import Any
 
 import jinja2
 
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
-from autograder.record import Results
-from switchbook import published
-from switchbook.book.amounts import Unavailable, exactly, format_number
-from switchbook.book.live import Live
+from autograder.io.locate import reference_run
+from autograder.results.loading import load_results
+from autograder.results.record import Results
 from switchbook.charts import Chart
 from switchbook.charts.wording import format_count, one_line
-from switchbook.report.bends import describe_bends
+from switchbook.present import published
+from switchbook.present.amounts import Unavailable, exactly, format_number
+from switchbook.present.bends import describe_bends
+from switchbook.present.live import Live
 from switchbook.slides.figures import NOT_MEASURED, chart_for
 from switchbook.slides.outline import Slide
 

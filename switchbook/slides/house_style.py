@@ -12,8 +12,8 @@ from pptx.shapes.base import BaseShape
 from pptx.slide import SlideLayout, SlideMaster
 from pptx.util import Pt
 
-from switchbook.book.diagrams import INK
 from switchbook.charts.model import COLOURS, SUBDUED
+from switchbook.present.diagrams import INK
 
 NAVY = "#12395b"
 KEPT = ("Title Slide", "Title and Content", "Title Only", "Blank")

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from autograder.files import write_atomically
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
-from autograder.record import Results
+from autograder.io.files import write_atomically
+from autograder.io.locate import reference_run
+from autograder.results.loading import load_results
+from autograder.results.record import Results
 from autograder.sections import CHAPTERS
 from switchbook.charts import all_charts
 from switchbook.locks import locked

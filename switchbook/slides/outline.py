@@ -6,9 +6,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from autograder.errors import UserError
-from autograder.files import MIB, read_limited
-from autograder.locate import bundled
-from autograder.readers.text import decode
+from autograder.io.files import MIB, read_limited
+from autograder.io.locate import bundled
+from autograder.io.text import decode
 
 
 class _Entry(BaseModel):

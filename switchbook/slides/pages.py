@@ -10,8 +10,8 @@ from pptx.presentation import Presentation
 from pptx.slide import SlideLayout
 from pptx.util import Pt
 
-from switchbook.book.diagrams import read_diagram
 from switchbook.charts.wording import one_line
+from switchbook.present.diagrams import read_diagram
 from switchbook.slides.drawing import blocks, text
 from switchbook.slides.drawing.bars import draw_bars
 from switchbook.slides.drawing.canvas import Box, Canvas

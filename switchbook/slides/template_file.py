@@ -11,7 +11,7 @@ from pptx.presentation import Presentation
 from pptx.slide import SlideLayout
 
 from autograder.errors import UserError
-from autograder.files import MIB, read_limited
+from autograder.io.files import MIB, read_limited
 
 LARGEST_FILE = 50 * MIB
 LARGEST_UNPACKED = 200 * MIB

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.estimate import switches_per_op
-from autograder.record import Run
+from autograder.results.estimate import switches_per_op
+from autograder.results.record import Run
 
 INIT = Path(__file__).with_name("init.c")
 PROGRAMS = re.findall(r'run\("(\w+)"', INIT.read_text(encoding="utf-8"))

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from autograder.locate import reference_run
+from autograder.io.locate import reference_run
 
 # Only `make book` and CI install the book's libraries. In CI their absence is a failure.
 if not os.environ.get("SWITCHBOOK_FULL_TESTS"):

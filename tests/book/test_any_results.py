@@ -7,14 +7,14 @@ from functools import cache, partial
 import pytest
 from markdown_it import MarkdownIt
 
-from autograder.catalogue import EXPERIMENTS
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
-from autograder.record import CYCLE_LOOP, SHARE_LOOP, NotMeasured
+from autograder.io.locate import reference_run
+from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.loading import load_results
+from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, NotMeasured
 from autograder.sections import CHAPTERS
 from switchbook.book import pictures
-from switchbook.book.live import Live
 from switchbook.book.sources import page_names, read_template, render
+from switchbook.present.live import Live
 
 HOSTILE = "<script>alert(1)</script> {{ 7*7 }} `` {ref}`x` | ![](//x.test/y)\n\n:::{include} secret\n# Title"
 CHAPTER_PAGES = [f"chapters/{name}" for name in CHAPTERS.values()]

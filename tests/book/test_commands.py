@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 
 PAGES = sorted(page for page in bundled("book").rglob("*.md") if b"```console" in page.read_bytes())
 

@@ -2,9 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from autograder.locate import bundled
-from switchbook.book.diagrams import THEMES, read_diagram
-from switchbook.book.listings import ARCHITECTURES, assembly_path, read_listing
+from autograder.io.locate import bundled
+from switchbook.present.diagrams import THEMES, read_diagram
+from switchbook.present.listings import ARCHITECTURES, assembly_path, read_listing
 
 
 def test_a_c_function_comes_whole_with_its_comment_and_nothing_else():

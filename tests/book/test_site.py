@@ -4,12 +4,12 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.exercises.library import built_in_folders, load_exercise
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 from autograder.sections import CHAPTERS, Section
 from switchbook.book import site as building
 from switchbook.book import sources
-from switchbook.book.live import Live
 from switchbook.book.sources import Edition, page_names
+from switchbook.present.live import Live
 
 FIRST = f"chapters/{CHAPTERS[1]}"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.record import Results
+from autograder.results.record import Results
 
 
 def _loop(name, samples):

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.record import Recount
+from autograder.results.record import Recount
 from switchbook.report.answers import ANSWERS, answer
 
 

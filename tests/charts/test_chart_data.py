@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from autograder.catalogue import EXPERIMENTS, Experiment
-from autograder.record import Summary
+from autograder.results.catalogue import EXPERIMENTS, Experiment
+from autograder.results.record import Summary
 from switchbook.charts import Point, all_charts, beside_published, chart_names, make_chart
 from switchbook.charts.export import to_csv
 from switchbook.charts.readings import reading

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from switchbook.compare import compare
+from switchbook.report.compare import compare
 
 GAP = {"terms": {}, "not_measured": {"reason": "there is one CPU", "remedy": "Find a second."}}
 

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from autograder.catalogue import EXPERIMENTS
+from autograder.results.catalogue import EXPERIMENTS
 from switchbook.charts import all_charts, make_chart
 from switchbook.charts.drawing.picture import draw
 from switchbook.charts.drawing.sheet import INK

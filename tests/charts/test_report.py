@@ -4,12 +4,12 @@ from html.parser import HTMLParser
 
 import pytest
 
-from autograder.catalogue import EXPERIMENTS
-from autograder.finding import Verdict
+from autograder.judging.finding import Verdict
+from autograder.results.catalogue import EXPERIMENTS
 from switchbook.charts import chart_names
+from switchbook.present.source import MOST_EXPERIMENTS
 from switchbook.report import content
 from switchbook.report.content import report_html
-from switchbook.report.source import MOST_EXPERIMENTS
 
 MARKUP = '"><script>alert(1)</script><img src=x> {{ 7*7 }}'
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.exercises.archive import make_archive
-from autograder.record import Machine, Results
+from autograder.io.archive import make_archive
+from autograder.results.record import Machine, Results
 from bench.made_up_class import MadeUpClass
-from switchbook.classroom import grading, outputs
-from switchbook.classroom.grading import Request, grade
+from switchbook.instructor import grading, outputs
+from switchbook.instructor.grading import Request, grade
 
 
 @pytest.fixture(scope="session")

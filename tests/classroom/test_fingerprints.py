@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from autograder.classroom.fingerprints import find_matches, fingerprints_of
-from autograder.record import Counter, Loop, Run, Task
+from autograder.results.record import Counter, Loop, Run, Task
 
 
 def run_of(samples, wall_ns=1):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course import load_course
-from autograder.locate import bundled
+from autograder.exercises.course import load_course
+from autograder.io.locate import bundled
 from bench.made_up_class import EXERCISE, MadeUpClass
 
 LATER = "2026-10-02T12:00:00+00:00"

@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
+from autograder.classroom.lms.names import sender_in
 from autograder.errors import UserError
-from autograder.exercises.archive import make_archive
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.submission import Submission
-from autograder.lms.names import sender_in
+from autograder.io.archive import make_archive
 
 
 def unpacked(data, folder=""):

@@ -9,9 +9,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from autograder import files
 from autograder.errors import UserError
 from autograder.exercises.submission import Submission
+from autograder.io import files
 
 SHEET = "04-pid-cache.csv"
 TOTAL = "04-pid-cache total"

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.exercises.archive import make_archive
-from autograder.locate import bundled
+from autograder.io.archive import make_archive
+from autograder.io.locate import bundled
 from bench.made_up_class import EXERCISE
 
 COURSE = f"""# the exam is 11-exam

@@ -8,7 +8,7 @@ import pytest
 from autograder.errors import UserError
 from autograder.exercises.record import source_hash
 from autograder.exercises.submission import Submission
-from switchbook.sandbox import Limits, check_sandbox, run_sandboxed
+from switchbook.instructor.sandbox import Limits, check_sandbox, run_sandboxed
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from autograder.classroom.attempts import Attempt, read_attempt
 from autograder.classroom.scratch import Scratch
 from autograder.classroom.store import Upload
 from autograder.errors import UserError
-from switchbook.classroom import outputs
+from switchbook.instructor import outputs
 
 
 def test_values_come_back_from_memory_and_from_disk():

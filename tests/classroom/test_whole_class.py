@@ -5,9 +5,9 @@ import io
 
 import pytest
 
-from autograder.exercises.archive import make_archive
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
+from autograder.io.archive import make_archive
+from autograder.io.locate import reference_run
+from autograder.results.loading import load_results
 
 HEADER = [
     "Identifier",

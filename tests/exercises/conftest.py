@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.submission import read_submission
-from switchbook.exercises.solutions import model_answers, solution_files
+from switchbook.instructor.solutions import model_answers, solution_files
 
 EXERCISE = "04-pid-cache"
 

@@ -8,7 +8,7 @@ from autograder.exercises.amounts import parse_amounts
 from autograder.exercises.answers import Answer, read_answers
 from autograder.exercises.questions import ChoiceQuestion
 from autograder.exercises.work import Miss
-from autograder.readers.numbers import NumberError
+from autograder.io.numbers import NumberError
 
 
 def read(text):

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.library import student_files
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.questions import Explanation, Prediction
@@ -15,13 +15,13 @@ from autograder.exercises.scoring import score
 from autograder.exercises.submission import Submission
 from autograder.exercises.variant import Dice, variant_key
 from autograder.exercises.work import Blocked
-from autograder.locate import ARCHITECTURES, bundled, checkout
-from switchbook.exercises.building import driver_files
-from switchbook.exercises.rehearsal import Rehearsal
-from switchbook.exercises.solutions import model_answers, solution_files, wrong_solutions
-from switchbook.exercises.starting import exercise_files, native_architecture
-from switchbook.exercises.texts import hints
-from switchbook.toolchain import find_toolchain
+from autograder.io.locate import ARCHITECTURES, bundled, checkout
+from switchbook.instructor.rehearsal import Rehearsal
+from switchbook.instructor.solutions import model_answers, solution_files, wrong_solutions
+from switchbook.measuring.toolchain import find_toolchain
+from switchbook.student.building import driver_files
+from switchbook.student.starting import exercise_files, native_architecture
+from switchbook.student.texts import hints
 
 EXERCISES = Course().exercises()
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)

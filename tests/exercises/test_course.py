@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import Course, load_course
 from autograder.errors import UserError
+from autograder.exercises.course import Course, load_course
 from autograder.exercises.handout import handout_files
 
 GUIDE = Path(__file__).resolve().parents[2] / "docs" / "writing-assignments.md"

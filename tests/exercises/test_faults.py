@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.exercises.definition import Exercise
-from switchbook.exercises.recording import make_record
+from switchbook.student.recording import make_record
 
 DRIVER = """
 #include "exercise.h"

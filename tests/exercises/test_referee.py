@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.variant import Dice
-from autograder.finding import Verdict
-from autograder.judge import judge_bytes
-from switchbook.exercises.texts import documents
+from autograder.judging.finding import Verdict
+from autograder.judging.judge import judge_bytes
+from switchbook.student.texts import documents
 
 REFEREE = Course().exercise("09-referee")
 HEADER = (

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.scoring import score
 from autograder.exercises.submission import Submission
 from autograder.exercises.variant import Dice, variant_key

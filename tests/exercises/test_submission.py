@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from autograder.errors import UserError
-from autograder.exercises.archive import make_archive
 from autograder.exercises.submission import read_submission, submission_from_bytes, submission_from_files
+from autograder.io.archive import make_archive
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import zipfile
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.scoring import score
 from autograder.exercises.submission import read_submission
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 
 
 def contents(root):

@@ -13,6 +13,7 @@ from enum import Enum
 
 from autograder.course import Course, load_course
 from autograder.estimate import summarise
+
 from autograder.exercises.scoring import score
 from autograder.exercises.submission import Submission, read_submission
 from autograder.exercises.variant import Dice, variant_key

@@ -16,15 +16,15 @@ from bisect import bisect_left
 from pathlib import Path
 
 import typer
-
 from autograder.course import Course
 from autograder.estimate import summarise, with_summaries
-from autograder.exercises.submission import read_submission
 from autograder.locate import checkout, reference_run
 from autograder.readers.results import load_results
 from autograder.record import Machine, Results, Run
-from switchbook.cli import build_app
 from switchbook.exercises.solutions import model_answers, solution_files
+
+from autograder.exercises.submission import read_submission
+from switchbook.cli import build_app
 from tests.formats import observations
 
 COURSE = """name = "A made-up class"

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from autograder.readers.results import load_results
+
 from tests.formats import observations
 
 FILES = Path(__file__).with_name("version-1")

@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 
 from autograder.course import load_course
-from autograder.exercises.scoring import score
-from autograder.exercises.submission import read_submission
 from autograder.finding import Verdict
 from autograder.judge import judge_results
 from autograder.readers.results import load_results
+
+from autograder.exercises.scoring import score
+from autograder.exercises.submission import read_submission
 
 FILES = Path(__file__).with_name("version-1")
 

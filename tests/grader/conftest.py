@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from autograder.estimate import with_summaries
-from autograder.judge import judge_bytes
-from autograder.record import Machine, Results, Run
+from autograder.judging.judge import judge_bytes
+from autograder.results.estimate import with_summaries
+from autograder.results.record import Machine, Results, Run
 
 COLUMNS = "quantity,value,unit,pinned,switches_per_op,counter_ghz,environment,working_set_kib"
 

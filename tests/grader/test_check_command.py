@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from autograder.errors import UserError
-from autograder.judge import judge_results
-from autograder.messages import WIDTH
-from switchbook.findings_table import print_findings
+from autograder.judging.judge import judge_results
+from autograder.judging.messages import WIDTH
+from switchbook.present.findings_table import print_findings
 
 PROMISED = {
     "experiment",

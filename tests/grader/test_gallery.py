@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.locate import bundled
-from autograder.rules.base import RULES
-from autograder.rules.manual import with_tables
+from autograder.io.locate import bundled
+from autograder.judging.rules.base import RULES
+from autograder.judging.rules.manual import with_tables
 
 PAGE = (Path(__file__).parents[2] / "docs/grader.md").read_text(encoding="utf-8")
 GALLERY = dict(re.findall(r"\| `(\w+)` \|.*\| `([a-z-]+)` \|", PAGE.partition("## The mistake gallery")[2]))
@@ -16,7 +16,7 @@ GALLERY = dict(re.findall(r"\| `(\w+)` \|.*\| `([a-z-]+)` \|", PAGE.partition("#
 def test_the_manual_lists_every_program_and_every_rule():
     assert GALLERY.keys() == {path.stem for path in (bundled("c") / "mistakes").glob("*.c")}
     assert all(rule.reason for rules in RULES.values() for rule in rules)
-    assert with_tables(PAGE) == PAGE, "run: python -m autograder.rules.manual docs/grader.md"
+    assert with_tables(PAGE) == PAGE, "run: python -m autograder.judging.rules.manual docs/grader.md"
 
 
 @pytest.mark.parametrize(("name", "diagnosis"), GALLERY.items())

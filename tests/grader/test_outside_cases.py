@@ -5,8 +5,8 @@ import csv
 import pytest
 
 from autograder.errors import UserError
-from autograder.finding import Verdict
-from autograder.judge import judge_file
+from autograder.judging.finding import Verdict
+from autograder.judging.judge import judge_file
 
 
 def expectations(folder):

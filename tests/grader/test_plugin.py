@@ -37,5 +37,5 @@ def test_nothing_to_judge_never_passes(folder, name):
 
 
 def test_loading_the_plugin_does_not_load_the_grader():
-    code = "import sys, autograder.plugin; sys.exit('pydantic' in sys.modules)"
+    code = "import sys, autograder.judging.plugin; sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

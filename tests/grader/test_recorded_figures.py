@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.estimate import with_summaries
-from autograder.judge import judge_results, judge_run
-from autograder.quantities import Quantity
-from autograder.record import NotMeasured, Recount
+from autograder.judging.judge import judge_results, judge_run
+from autograder.results.estimate import with_summaries
+from autograder.results.quantities import Quantity
+from autograder.results.record import NotMeasured, Recount
 
 
 def verdicts(results, summarise=True):

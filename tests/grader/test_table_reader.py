@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from autograder.errors import UserError
-from autograder.readers.numbers import NumberError, parse_number
-from autograder.readers.sheets import read_sheets
+from autograder.io.numbers import NumberError, parse_number
+from autograder.io.sheets import read_sheets
 
 HEADER = "quantity,value,unit\n"
 SAME_TABLE = {

@@ -1,6 +1,6 @@
 import pytest
 
-from switchbook.toolchain import find_toolchain
+from switchbook.measuring.toolchain import find_toolchain
 
 
 @pytest.fixture(scope="session", params=["native", "aarch64"])

@@ -4,7 +4,7 @@ import re
 import subprocess
 from collections import Counter
 
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 
 
 def traced(toolchain, needs, tmp_path, name, *arguments):

@@ -7,11 +7,11 @@ import subprocess
 
 import pytest
 
-from autograder.catalogue import EXPERIMENTS
-from autograder.estimate import switches_per_op
-from autograder.locate import bundled
-from switchbook.measure import measure
-from switchbook.probe import run_probe
+from autograder.io.locate import bundled
+from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.estimate import switches_per_op
+from switchbook.measuring.measure import measure
+from switchbook.measuring.probe import run_probe
 
 CPU = max(os.sched_getaffinity(0))
 

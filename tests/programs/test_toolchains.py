@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from autograder.catalogue import EXPERIMENTS
-from switchbook.measure import measure
-from switchbook.toolchain import find_toolchain
+from autograder.results.catalogue import EXPERIMENTS
+from switchbook.measuring.measure import measure
+from switchbook.measuring.toolchain import find_toolchain
 
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from switchbook.probe import run_probe
+from switchbook.measuring.probe import run_probe
 
 
 @pytest.mark.parametrize(

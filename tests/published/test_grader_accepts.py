@@ -3,9 +3,9 @@
 import csv
 import io
 
-from autograder.finding import Verdict
-from autograder.judge import judge_bytes
-from switchbook import published
+from autograder.judging.finding import Verdict
+from autograder.judging.judge import judge_bytes
+from switchbook.present import published
 
 
 def typed_table(figures):

@@ -5,9 +5,9 @@ Each case is made up from the reference run, by giving one loop the samples and 
 
 import pytest
 
-from autograder.estimate import with_summaries
-from autograder.locate import bundled
-from autograder.record import Recount
+from autograder.io.locate import bundled
+from autograder.results.estimate import with_summaries
+from autograder.results.record import Recount
 
 sources = pytest.importorskip("switchbook.book.sources")
 

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from autograder.locate import bundled
+from autograder.io.locate import bundled
 
 
 def blocks(page, language):

@@ -6,8 +6,8 @@ from statistics import median
 import pytest
 from pydantic import ValidationError
 
-from autograder.locate import bundled
-from switchbook import published
+from autograder.io.locate import bundled
+from switchbook.present import published
 
 SOURCES = published.sources()
 EVERY_STANDING = ("sound", "unverified", "mistaken")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.estimate import summarise, switches_per_op
-from autograder.record import CYCLE_LOOP, SHARE_LOOP, Run
+from autograder.results.estimate import summarise, switches_per_op
+from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Run
 
 
 def made_up(terms, statistic="floor", step=1, switches=None, **samples):

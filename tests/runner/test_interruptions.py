@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.locate import reference_run
+from autograder.io.locate import reference_run
 from switchbook import process as processes
 
 

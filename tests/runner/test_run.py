@@ -10,9 +10,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from autograder.estimate import recount_per_op
-from autograder.readers.results import load_results
-from autograder.schema import results_schema
+from autograder.results.estimate import recount_per_op
+from autograder.results.loading import load_results
+from autograder.results.schema import results_schema
 
 SCHEMA = Path(__file__).parents[2] / "docs/results.schema.json"
 
@@ -41,7 +41,9 @@ def path_without(tmp_path, *programs):
 
 
 def test_published_schema_is_current():
-    assert json.loads(SCHEMA.read_text(encoding="utf-8")) == results_schema(), "python -m autograder.schema"
+    assert json.loads(SCHEMA.read_text(encoding="utf-8")) == results_schema(), (
+        "python -m autograder.results.schema"
+    )
 
 
 def test_results_fit_the_schema_name_nobody_and_pass_the_check(cli, run, out):

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import UserError
-from autograder.locate import bundled, reference_run
-from autograder.readers.results import load_results
+from autograder.io.locate import bundled, reference_run
+from autograder.results.loading import load_results
 from switchbook import places
-from switchbook.probe import run_probe
+from switchbook.measuring.probe import run_probe
 
 
 def switchbook(*words, **options):

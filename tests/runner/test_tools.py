@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from switchbook.counting import read_perf_counts
-from switchbook.machine import describe_machine
-from switchbook.probe import run_probe
-from switchbook.timeline import read_events, record_timeline
+from switchbook.measuring.counting import read_perf_counts
+from switchbook.measuring.machine import describe_machine
+from switchbook.measuring.probe import run_probe
+from switchbook.measuring.timeline import read_events, record_timeline
 
 
 def test_hardware_counts_of_both_kinds_of_core_are_added():

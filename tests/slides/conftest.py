@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from autograder.locate import reference_run
-from autograder.readers.results import load_results
+from autograder.io.locate import reference_run
+from autograder.results.loading import load_results
 from autograder.sections import CHAPTERS
 
 

@@ -7,17 +7,20 @@ import pytest
 
 pptx = pytest.importorskip("pptx")
 
-from autograder.errors import UserError  # noqa: E402
-from autograder.estimate import with_summaries  # noqa: E402
-from autograder.locate import bundled, reference_run  # noqa: E402
-from autograder.record import NotMeasured  # noqa: E402
-from autograder.sections import CHAPTERS  # noqa: E402
-from switchbook.charts import chart_names  # noqa: E402
-from switchbook.slides.deck import build_deck  # noqa: E402
-from switchbook.slides.filling import REFERENCE, Filler  # noqa: E402
-from switchbook.slides.lectures import write_decks  # noqa: E402
-from switchbook.slides.outline import parse_outline, read_outline  # noqa: E402
-from switchbook.slides.template import load_template  # noqa: E402
+from autograder.errors import UserError
+from autograder.io.locate import (
+    bundled,
+    reference_run,
+)
+from autograder.results.estimate import with_summaries
+from autograder.results.record import NotMeasured
+from autograder.sections import CHAPTERS
+from switchbook.charts import chart_names
+from switchbook.slides.deck import build_deck
+from switchbook.slides.filling import REFERENCE, Filler
+from switchbook.slides.lectures import write_decks
+from switchbook.slides.outline import parse_outline, read_outline
+from switchbook.slides.template import load_template
 
 
 def words(slide):

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from autograder.estimate import summarise, switches_per_op
-from autograder.finding import Verdict
-from autograder.judge import judge_bytes
-from autograder.record import CYCLE_LOOP, Counter, Figure, Loop, Run, Task
+from autograder.judging.finding import Verdict
+from autograder.judging.judge import judge_bytes
+from autograder.results.estimate import summarise, switches_per_op
+from autograder.results.record import CYCLE_LOOP, Counter, Figure, Loop, Run, Task
 from switchbook.problems import flaws
 from switchbook.problems.sheet import Sheet, write_sheet
 

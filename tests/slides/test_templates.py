@@ -5,10 +5,10 @@ import pytest
 
 pptx = pytest.importorskip("pptx")
 
-from autograder.errors import UserError  # noqa: E402
-from autograder.sections import CHAPTERS  # noqa: E402
-from switchbook.book.diagrams import ROLES  # noqa: E402
-from switchbook.slides.template import load_template  # noqa: E402
+from autograder.errors import UserError
+from autograder.sections import CHAPTERS
+from switchbook.present.diagrams import ROLES
+from switchbook.slides.template import load_template
 
 
 def saved(presentation, path, old=b"", new=b""):

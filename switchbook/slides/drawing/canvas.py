@@ -12,7 +12,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.slide import Slide
 from pptx.util import Emu, Length, Pt
 
-from switchbook.book.diagrams import Theme
+from switchbook.present.diagrams import Theme
 from switchbook.slides.drawing import text
 from switchbook.slides.drawing.text import Paragraph
 

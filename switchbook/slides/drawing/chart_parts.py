@@ -5,7 +5,7 @@ from typing import Any
 
 from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION
 
-from autograder.quantities import time_unit_for
+from autograder.results.quantities import time_unit_for
 from switchbook.charts import Chart
 from switchbook.charts.model import SUBDUED
 from switchbook.charts.wording import one_line

@@ -6,8 +6,8 @@ import textwrap
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, is_token_subtype
 
-from switchbook.book.diagrams import ROLES
-from switchbook.book.listings import Listing, assembly_path, read_listing
+from switchbook.present.diagrams import ROLES
+from switchbook.present.listings import Listing, assembly_path, read_listing
 from switchbook.slides.drawing import text
 from switchbook.slides.drawing.canvas import Box, Canvas
 from switchbook.slides.drawing.text import Run

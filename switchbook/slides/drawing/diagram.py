@@ -12,7 +12,7 @@ from fontTools.pens.recordingPen import RecordingPen
 from fontTools.svgLib.path import parse_path
 from pptx.enum.shapes import MSO_SHAPE
 
-from switchbook.book.diagrams import INK, PAPER, ROLES, Diagram
+from switchbook.present.diagrams import INK, PAPER, ROLES, Diagram
 from switchbook.slides.drawing import text
 from switchbook.slides.drawing.canvas import Align, Box, Canvas, describe, drawing_xml, fill_xml
 from switchbook.slides.drawing.text import Run

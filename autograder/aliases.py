@@ -1,0 +1,139 @@
+"""Keeps every released module path and name working, wherever its code now lives.
+
+Nothing in the project imports by these paths. When something public moves, add a line here.
+"""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
+from types import CodeType, ModuleType
+
+# As released: where it is now. `module:name` is a name that left its module, and `package.` a package
+# with all its modules, unless one has a line of its own.
+ALIASES = {
+    "autograder.catalogue": "autograder.results.catalogue",
+    "autograder.claim": "autograder.judging.claim",
+    "autograder.course": "autograder.exercises.course",
+    "autograder.diagnoses": "autograder.judging.diagnoses",
+    "autograder.estimate": "autograder.results.estimate",
+    "autograder.exercises.archive": "autograder.io.archive",
+    "autograder.figure_tests": "autograder.judging.figure_tests",
+    "autograder.files": "autograder.io.files",
+    "autograder.finding": "autograder.judging.finding",
+    "autograder.judge": "autograder.judging.judge",
+    "autograder.lms.": "autograder.classroom.lms.",
+    "autograder.locate": "autograder.io.locate",
+    "autograder.messages": "autograder.judging.messages",
+    "autograder.plugin": "autograder.judging.plugin",
+    "autograder.quantities": "autograder.results.quantities",
+    "autograder.readers.": "autograder.judging.readers.",
+    "autograder.readers.numbers": "autograder.io.numbers",
+    "autograder.readers.results": "autograder.results.loading",
+    "autograder.readers.sheets": "autograder.io.sheets",
+    "autograder.readers.text": "autograder.io.text",
+    "autograder.readers.tools.": "autograder.judging.readers.tools.",
+    "autograder.readers.units": "autograder.io.units",
+    "autograder.readers.xlsx": "autograder.io.xlsx",
+    "autograder.record": "autograder.results.record",
+    "autograder.rules.": "autograder.judging.rules.",
+    "autograder.schema": "autograder.results.schema",
+    "switchbook.book.amounts": "switchbook.present.amounts",
+    "switchbook.book.diagrams": "switchbook.present.diagrams",
+    "switchbook.book.listings": "switchbook.present.listings",
+    "switchbook.book.live": "switchbook.present.live",
+    "switchbook.classroom.": "switchbook.instructor.",
+    "switchbook.compare": "switchbook.report.compare",
+    "switchbook.counting": "switchbook.measuring.counting",
+    "switchbook.exercises.": "switchbook.student.",
+    "switchbook.exercises.rehearsal": "switchbook.instructor.rehearsal",
+    "switchbook.exercises.solutions": "switchbook.instructor.solutions",
+    "switchbook.experiments": "switchbook.measuring.experiments",
+    "switchbook.findings_table": "switchbook.present.findings_table",
+    "switchbook.machine": "switchbook.measuring.machine",
+    "switchbook.measure": "switchbook.measuring.measure",
+    "switchbook.options": "switchbook.commands._options",
+    "switchbook.probe": "switchbook.measuring.probe",
+    "switchbook.published": "switchbook.present.published",
+    "switchbook.recount": "switchbook.measuring.recount",
+    "switchbook.report.bends": "switchbook.present.bends",
+    "switchbook.report.page": "switchbook.present.page",
+    "switchbook.report.source": "switchbook.present.source",
+    "switchbook.sandbox": "switchbook.instructor.sandbox",
+    "switchbook.store": "switchbook.measuring.store",
+    "switchbook.streams": "switchbook.commands._streams",
+    "switchbook.timeline": "switchbook.measuring.timeline",
+    "switchbook.toolchain": "switchbook.measuring.toolchain",
+}
+
+
+def _home(module: str) -> str:
+    package, dot, last = module.rpartition(".")
+    moved = ALIASES.get(module) or ALIASES.get(f"{module}.", "").rstrip(".")
+    return moved or ALIASES.get(package + dot, package + dot) + last
+
+
+def _departures() -> dict[str, dict[str, str]]:
+    """By present module: the names that it once had, and where they are."""
+    departed: dict[str, dict[str, str]] = {}
+    for released, place in ALIASES.items():
+        module, _, name = released.partition(":")
+        if name:
+            departed.setdefault(_home(module), {})[name] = place if ":" in place else f"{place}:{name}"
+    return departed
+
+
+_DEPARTED = _departures()
+
+
+class _Moved:
+    """Loads an old path. It gives the very module, except that a package is only a front for the new one:
+    with the real one's folder, Python would load its modules a second time under their old names."""
+
+    def __init__(self, home: str) -> None:
+        self.home = home
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        present = importlib.import_module(self.home)
+        if hasattr(present, "__path__"):
+            vars(module)["__getattr__"] = lambda name: getattr(present, name)
+        else:
+            sys.modules[module.__name__] = present
+
+    def get_code(self, name: str) -> CodeType:
+        """For `python -m`."""
+        return compile(f"import runpy; runpy.run_module({self.home!r}, run_name='__main__')", name, "exec")
+
+
+class _WithDepartedNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        departed = _DEPARTED[self.name]
+
+        def look_up(name: str) -> object:
+            if name == "__all__":  # for `import *`
+                return [name for name in (*vars(module), *departed) if not name.startswith("_")]
+            if name not in departed:
+                raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+            home, _, present_name = departed[name].partition(":")
+            return getattr(importlib.import_module(home), present_name)
+
+        vars(module)["__getattr__"] = look_up
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if name in _DEPARTED and (spec := PathFinder.find_spec(name, path)):
+            spec.loader = _WithDepartedNames(name, str(spec.origin))
+            return spec
+        if _home(name) != name and find_spec(_home(name)):
+            return ModuleSpec(name, _Moved(_home(name)), is_package=f"{name}." in ALIASES)  # type: ignore[arg-type]
+        return None
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,103 @@
+"""Canvas's gradebook: the instructor's own export, cut down to the columns and students that we grade."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from autograder.classroom.lms.names import Account
+from autograder.classroom.lms.tables import (
+    FOR_SPREADSHEETS,
+    Filled,
+    Member,
+    cell,
+    column_named,
+    csv_bytes,
+    differs,
+    scaled,
+)
+from autograder.errors import UserError
+from autograder.io.sheets import Row, Sheet
+from autograder.io.text import printable
+
+_ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>[0-9]+)\)", re.DOTALL)
+_NAMES = ("Student", "LastName", "FirstName")
+_LOGINS = ("SIS User ID", "SIS Login ID")
+_IDENTITY = (*_NAMES, "ID", *_LOGINS, "Integration ID", "Root Account", "Section")  # in the import's order
+_NOT_OURS_TO_CHANGE = ("EX", "N/A")  # excused, and not assigned to this student
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return all(column_named(cells, names) is not None for names in (_NAMES, ["ID"], ["Section"]))
+
+
+class Gradebook:
+    def __init__(self, sheet: Sheet, source: str) -> None:
+        self.source, self.dialect = source, sheet.dialect or FOR_SPREADSHEETS
+        start = next(index for index, row in enumerate(sheet.rows) if is_header(row.cells))
+        self.header, rows = sheet.rows[start].cells, sheet.rows[start + 1 :]
+        columns = {title: column_named(self.header, [title]) for title in _IDENTITY}
+        self.identity = {title: column for title, column in columns.items() if column is not None}
+        self.assignments = [title for title in self.header if _ASSIGNMENT.fullmatch(title)]
+        self.maxima = next((row for row in rows if "points possible" in _words(row)), None)
+        self.members = []
+        for row in rows:
+            name = ", ".join(cell(row, columns[title]) for title in _NAMES if title in self.identity)
+            user = cell(row, columns["ID"]).removesuffix(".0")
+            if user.isdigit() and name not in ("Student, Test", "Test Student"):
+                given = [cell(row, columns[title]) for title in _LOGINS]
+                aliases = [*given, *(login.partition("@")[0] for login in given if "@" in login)]
+                self.members.append(Member(Account("canvas", user), name, tuple(filter(None, aliases)), row))
+        if not self.members:
+            raise UserError(f"{source}: no row has a student's number in the column ID. Export it again.")
+
+    def column(self, wanted: str) -> str:
+        """The header of the assignment with this header, title or number."""
+        matches = [
+            header
+            for header in self.assignments
+            if (found := _ASSIGNMENT.fullmatch(header))
+            and wanted.casefold() in (header.casefold(), found["title"].casefold(), found["id"])
+        ]
+        if len(matches) != 1:
+            raise self._choose_a_column(f"{len(matches)} assignments are called '{printable(wanted)}'")
+        return matches[0]
+
+    def guess(self, titles: Sequence[str]) -> str:
+        """The only assignment, or the only one whose header holds one of these titles."""
+        named = [
+            header
+            for header in self.assignments
+            if any(title.casefold() in header.casefold() for title in titles)
+        ]
+        for choices in (self.assignments, named):
+            if len(choices) == 1:
+                return choices[0]
+        raise self._choose_a_column("it is not clear which assignment to fill in")
+
+    def _choose_a_column(self, why: str) -> UserError:
+        choices = "".join(f"\n  --column '{printable(header, 100)}'" for header in self.assignments)
+        remedy = f"Add one of:{choices}" if choices else "Create it in Canvas and export the gradebook again."
+        return UserError(f"{self.source}: {why}. {remedy}")
+
+    def filled(self, shares: Mapping[Account, float], header: str) -> Filled:
+        """Students without a share are left out, since Canvas would import an empty cell too."""
+        if self.maxima is None:
+            raise UserError(f"{self.source}: the row 'Points Possible' is missing. Export it again.")
+        column, place = self.header.index(header), f"{self.source}: line {self.maxima.number}"
+        rows, remarks = [[*self.identity, header]], []
+        for member in self.members:
+            if member.account not in shares:
+                continue
+            before = cell(member.row, column)
+            if before.upper() in _NOT_OURS_TO_CHANGE:
+                remarks.append(f"{member.name}: left out, because Canvas holds '{before}'")
+                continue
+            grade = scaled(shares[member.account], cell(self.maxima, column), place)
+            if differs(before, grade):
+                remarks.append(f"{member.name}: Canvas holds {before}, which would become {grade}")
+            identity = {title: cell(member.row, index) for title, index in self.identity.items()}
+            rows.append([*(identity | {"ID": member.account.id}).values(), grade])
+        return Filled(csv_bytes(rows, self.dialect), len(rows) - 1, remarks)
+
+
+def _words(row: Row) -> list[str]:
+    return [" ".join(text.casefold().split()) for text in row.cells]

@@ -1,0 +1,121 @@
+"""Moodle's offline grading worksheet: the instructor's own download, with two cells a row filled in."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+
+from autograder.classroom.lms.names import Account
+from autograder.classroom.lms.tables import (
+    FOR_SPREADSHEETS,
+    Filled,
+    Member,
+    cell,
+    column_named,
+    csv_bytes,
+    differs,
+    scaled,
+)
+from autograder.errors import UserError
+from autograder.io.sheets import Sheet
+from autograder.io.text import printable
+
+# Moodle writes its headers in the teacher's language. These are English, German, French and Spanish.
+HEADERS = {
+    "identifier": ("Identifier", "ID", "Identifiant", "Identificador"),
+    "name": ("Full name", "Vollständiger Name", "Nom complet", "Nombre completo"),
+    "number": ("ID number", "ID-Nummer", "Matrikelnummer", "Username", "Anmeldename"),
+    "status": ("Status", "Statut", "Estado"),
+    "group": ("Group", "Gruppe", "Groupe", "Grupo"),
+    "grade": ("Grade", "Bewertung", "Note", "Calificación"),
+    "maximum": ("Maximum grade", "Bestwertung", "Note maximale", "Calificación máxima"),
+    "feedback": (
+        "Feedback comments",
+        "Feedback als Kommentar",
+        "Feedback par commentaires",
+        "Comentarios de retroalimentación",
+    ),
+}
+SIGNATURE = "Switchbook: "  # starts our part of a feedback cell; what stands before it is a person's
+_PARTICIPANT = re.compile(r"\D+([0-9]{1,18})")
+_LATE = re.compile(r"\b(late|zu spät|en retard|tarde|de retraso)\b", re.IGNORECASE)
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return all(column_named(cells, HEADERS[key]) is not None for key in ("identifier", "grade"))
+
+
+class Worksheet:
+    def __init__(self, sheet: Sheet, source: str, grade_column: str = "", feedback_column: str = "") -> None:
+        """The two columns need naming only in a language that HEADERS lacks."""
+        self.source, self.dialect = source, sheet.dialect or FOR_SPREADSHEETS
+        start = next((index for index, row in enumerate(sheet.rows) if is_header(row.cells)), 0)
+        self.header, *self.rows = sheet.rows[start:]
+        self.columns = {key: column_named(self.header.cells, names) for key, names in HEADERS.items()}
+        for key, title in (("grade", grade_column), ("feedback", feedback_column)):
+            if title:
+                self.columns[key] = column_named(self.header.cells, [title])
+            if self.columns[key] is None and (title or key == "grade"):
+                raise UserError(
+                    f"{source}: no column is called '{printable(title or 'Grade')}'. Give Moodle's grading "
+                    "worksheet or Canvas's gradebook as downloaded. For Moodle in another language, add "
+                    "--column and --feedback-column with the headers of the grade and of the comments."
+                )
+        if self.columns["maximum"] is None and grade_column:
+            self.columns["maximum"] = (self.columns["grade"] or 0) + 1  # where Moodle puts it
+        if self.columns["maximum"] is None:
+            raise UserError(
+                f"{source}: has no column 'Maximum grade'. If the assignment is graded on a scale, set its "
+                "grade type to Point and download the worksheet again."
+            )
+        self.members = self._members()
+
+    def _members(self) -> list[Member]:
+        members = []
+        for row in self.rows:
+            found = _PARTICIPANT.fullmatch(cell(row, self.columns["identifier"] or 0))
+            if not found:
+                continue
+            addresses = [text for text in row.cells if re.fullmatch(r"[^@\s]+@[^@\s]+", text)][:1]
+            numbers = [cell(row, column_named(self.header.cells, [title])) for title in HEADERS["number"]]
+            aliases = [*addresses, *(address.partition("@")[0] for address in addresses), *numbers]
+            status = re.split(r"\s[-–]\s", cell(row, self.columns["status"]))
+            members.append(
+                Member(
+                    Account("moodle", found[1]),
+                    cell(row, self.columns["name"]),
+                    tuple(filter(None, aliases)),
+                    row,
+                    group=cell(row, self.columns["group"]),
+                    late=next((part.strip() for part in status if _LATE.search(part)), ""),
+                )
+            )
+        if not members:
+            raise UserError(
+                f"{self.source}: no row starts with an identifier such as 'Participant 4711'. "
+                "Download the grading worksheet again."
+            )
+        return members
+
+    def filled(self, shares: Mapping[Account, float], comments: Mapping[Account, str]) -> Filled:
+        """Rows without a share of the maximum stay as they were."""
+        grade, feedback = self.columns["grade"] or 0, self.columns["feedback"]
+        changed, remarks = {}, []
+        for member in self.members:
+            if member.account not in shares:
+                continue
+            row, share = member.row, shares[member.account]
+            cells = [*row.cells, *[""] * (len(self.header.cells) - len(row.cells))]
+            maximum = cell(row, self.columns["maximum"])
+            cells[grade] = scaled(min(share, 1), maximum, f"{self.source}: line {row.number}")
+            if feedback is not None:
+                ours = html.escape(comments[member.account], quote=False).replace("\n", "<br>")
+                theirs = cells[feedback].partition(SIGNATURE)[0].removesuffix("<br>")
+                cells[feedback] = "<br>".join(filter(None, [theirs, SIGNATURE + ours]))
+            who = member.name or str(member.account)
+            if differs(cell(row, grade), cells[grade]):
+                remarks.append(f"{who}: Moodle holds {cell(row, grade)}, which would become {cells[grade]}")
+            if share == 0:
+                remarks.append(f"{who}: look at this zero after the upload, as Moodle may skip it")
+            changed[row.number] = cells
+        rows = [changed.get(row.number, row.cells) for row in [self.header, *self.rows]]
+        return Filled(csv_bytes(rows, self.dialect), len(changed), remarks)

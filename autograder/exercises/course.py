@@ -1,0 +1,148 @@
+"""The course file: which assignments are set, what each weighs, and the seed of the variants."""
+
+import difflib
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+import tomli
+
+from autograder.errors import UserError
+from autograder.exercises.definition import Exercise
+from autograder.exercises.library import built_in_folders, folders_in, load_exercise
+from autograder.io.files import MIB, read_limited
+from autograder.io.numbers import NumberError, parse_number
+from autograder.io.text import decode, printable
+
+VERSION = 1
+COURSE_FILE = "course.toml"
+LONGEST_TEXT = 200
+_TEXTS = ("name", "seed", "edition", "private")
+_KEYS = ("version", *_TEXTS, "assignments")
+
+
+@dataclass(frozen=True)
+class Course:
+    """`Course()` is the self-learner's: every built-in assignment, with equal weights."""
+
+    name: str = "Switchbook"
+    seed: str = "switchbook"
+    edition: str = ""  # the instructor's own label for this version of the course
+    weights: dict[str, float] = field(default_factory=lambda: dict.fromkeys(built_in_folders(), 1.0))
+    private: Path | None = None
+
+    def exercise(self, name: str) -> Exercise:
+        """A built-in or private assignment, whether or not the course sets it."""
+        folder = _folders(self.private).get(name)
+        if folder is None:
+            raise UserError(
+                f"there is no assignment called '{printable(name)}'. If it is a course's private one, "
+                "it needs that course's file."
+            )
+        return load_exercise(folder)
+
+    def exercises(self) -> list[Exercise]:
+        return [self.exercise(name) for name in self.weights]
+
+
+def _folders(private: Path | None) -> dict[str, Path]:
+    return (folders_in(private) if private else {}) | built_in_folders()
+
+
+def load_course(path: Path | None) -> Course:
+    """Reads a course file, or the one in a folder. Without a path, gives the default course."""
+    if path is None:
+        return Course()
+    return _CourseFile(path / COURSE_FILE if path.is_dir() else path).course()
+
+
+class _CourseFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.text = decode(read_limited(path, MIB), str(path))
+
+    def course(self) -> Course:
+        table = self._table()
+        version = table.get("version", VERSION)
+        if type(version) is not int or version < 1:
+            self._refuse("version", f"`version` is that of the file's format. Write: version = {VERSION}")
+        if version > VERSION:
+            self._refuse("version", f"format version {version} is newer than this Switchbook. Upgrade it.")
+        for key in table:
+            if key not in _KEYS:
+                self._refuse(key, f"'{printable(key)}' is not a setting. {_choices(key, list(_KEYS))}")
+        texts = {key: self._text(key, table[key]) for key in _TEXTS if key in table}
+        private = self._private(texts.get("private"))
+        default = Course()
+        return Course(
+            name=texts.get("name", default.name),
+            seed=texts.get("seed", default.seed),
+            edition=texts.get("edition", default.edition),
+            weights=self._weights(table.get("assignments"), sorted(_folders(private))),
+            private=private,
+        )
+
+    def _table(self) -> dict[str, Any]:
+        # A word processor's quotes and spaces are straightened only if the file needs it.
+        straightened = re.sub("[“”„]", '"', re.sub("[\u2018’]", "'", self.text)).replace("\xa0", " ")
+        for text in (self.text, straightened):
+            try:
+                return tomli.loads(text)
+            except (ValueError, RecursionError) as error:
+                problem = str(error)
+        raise UserError(
+            f'{self.path}: {problem}. Write texts in quotes (name = "Systems"), paths with / '
+            "and numbers with a decimal point."
+        )
+
+    def _text(self, key: str, value: object) -> str:
+        if type(value) not in (str, int) or (key != "private" and len(str(value)) > LONGEST_TEXT):
+            self._refuse(key, f"`{key}` must be a text in quotes, of at most {LONGEST_TEXT} characters.")
+        return str(value)
+
+    def _private(self, setting: str | None) -> Path | None:
+        if not setting:
+            return None
+        folder = (self.path.parent / Path(setting).expanduser()).resolve()
+        if not folder.is_dir():
+            self._refuse("private", f"{folder} is not a folder. Give it relative to the course file.")
+        if clashes := sorted(folders_in(folder).keys() & built_in_folders().keys()):
+            self._refuse("private", f"{clashes[0]} is the name of a built-in assignment. Rename yours.")
+        return folder
+
+    def _weights(self, chosen: object, known: list[str]) -> dict[str, float]:
+        if chosen is None:
+            return dict.fromkeys(known, 1.0)
+        if isinstance(chosen, list) and all(isinstance(name, str) for name in chosen):
+            chosen = dict.fromkeys(chosen, 1)
+        if not isinstance(chosen, dict) or not chosen:
+            self._refuse("assignments", "under [assignments], write lines such as: 01-first-syscall = 1")
+        for name in chosen:
+            if name in _KEYS:
+                self._refuse(name, f"`{name}` must come before the line [assignments]. Move it up.")
+            if name not in known:
+                self._refuse(name, f"there is no assignment '{printable(name)}'. {_choices(name, known)}")
+        weights = {name: self._weight(name, weight) for name, weight in chosen.items()}
+        if not any(weights.values()):
+            self._refuse("assignments", "every weight is 0. Give at least one assignment a weight.")
+        return weights
+
+    def _weight(self, name: str, typed: object) -> float:
+        with suppress(NumberError):
+            weight = parse_number(str(typed))
+            if 0 <= weight <= 1e6:
+                return weight
+        self._refuse(name, f"the weight of {name} must be a number from 0 to 1000000, such as 2.5.")
+
+    def _refuse(self, key: str, problem: str) -> NoReturn:
+        pattern = re.compile(rf"(^|[\s\"'\[{{,]){re.escape(key)}[\"']?\s*[=\],.]|\"{re.escape(key)}\"")
+        lines = enumerate(self.text.split("\n"), 1)
+        number = next((number for number, line in lines if pattern.search(line.partition("#")[0])), None)
+        raise UserError(f"{self.path}{f', line {number}' if number else ''}: {problem}")
+
+
+def _choices(typed: str, known: list[str]) -> str:
+    guesses = difflib.get_close_matches(typed.lower()[:LONGEST_TEXT], known, n=1)
+    return f"Did you mean {guesses[0]}?" if guesses else f"Choose from: {', '.join(known)}."

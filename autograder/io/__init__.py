@@ -1,0 +1,1 @@
+"""Text, numbers and units, sheets, archives and versioned files. Knows nothing of measurements."""

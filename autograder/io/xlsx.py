@@ -1,0 +1,62 @@
+"""Reads the sheets of an Excel workbook."""
+
+import io
+import warnings
+import zipfile
+from typing import Any
+
+import openpyxl
+
+from autograder.errors import UserError
+from autograder.io.files import MIB
+from autograder.io.numbers import is_ambiguous
+from autograder.io.sheets import MOST_COLUMNS, MOST_WITH_PADDING, Row, Sheet, too_many_columns, too_many_rows
+from autograder.io.text import printable
+
+MOST_XML_BYTES = 4 * MIB
+MOST_CELLS = 2_000_000  # with the empty ones between them
+
+
+def read_workbook(data: bytes, source: str, most_rows: int) -> list[Sheet]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist() if "/media/" not in part.filename)
+        if unpacked > MOST_XML_BYTES:
+            raise UserError(
+                f"{source}: unpacks to more than the limit of {MOST_XML_BYTES // MIB} MiB. "
+                "Copy the table into a workbook of its own."
+            )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return [_read_sheet(sheet, source, most_rows) for sheet in book.worksheets]
+    except UserError:
+        raise
+    except Exception as error:  # A damaged workbook fails anywhere in zipfile, zlib, XML or openpyxl.
+        raise UserError(
+            f"{source}: not a readable xlsx workbook ({printable(str(error))}). "
+            "Is it cut short? Save it again as xlsx or CSV."
+        ) from error
+
+
+def _read_sheet(sheet: Any, source: str, most_rows: int) -> Sheet:
+    sheet.reset_dimensions()  # Some programs declare a wrong size.
+    rows, cells_seen = [], 0
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells_seen += len(values)
+        if cells_seen > MOST_CELLS:
+            raise UserError(f"{source}: more than the limit of {MOST_CELLS:,} cells. Remove the far ones.")
+        if any(values[MOST_COLUMNS:]):
+            raise too_many_columns(f"{source}: row {number}")
+        if any(cells := tuple(_cell_text(value) for value in values[:MOST_COLUMNS])):
+            rows.append(Row(number, cells))
+        if len(rows) > most_rows or number > MOST_WITH_PADDING:
+            raise too_many_rows(source, most_rows)
+    return Sheet(rows, title=sheet.title)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        text = f"{value:.15g}"
+        return text + "0" if is_ambiguous(text) else text  # 1.2340 cannot be taken for 1234
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,79 @@
+"""A figure with its evidence, whatever file it came from. Readers make claims, and rules judge them."""
+
+import re
+from dataclasses import dataclass
+
+from autograder.results.quantities import Quantity, format_ns
+from autograder.results.record import Figure, Run, Summary
+
+COUNTS = frozenset({Quantity.CONTEXT_SWITCHES, Quantity.SYSCALLS})
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What was declared about the measurement. It can widen a range, but never names a mistake."""
+
+    emulated: bool = False
+    intercepted: bool = False  # something other than Linux answers the calls, such as gVisor or WSL1
+    coarse_clock: bool = False  # reads no counter
+    slow_counter: bool = False  # Arm machines, whose counter may tick at tens of MHz
+
+    @classmethod
+    def described_by(cls, text: str) -> "Setting":
+        def says(pattern: str) -> bool:
+            return re.search(rf"(?<![a-z])(?<!not )(?<!no )(?:{pattern})", text.lower()) is not None
+
+        return cls(
+            emulated=says("emulat|tcg|valgrind|gem5|bochs") or (says("qemu") and not says(r"kvm|hvf|vm\b")),
+            intercepted=says(r"gvisor|runsc|wsl[ _-]?v?1|user.mode.linux|proot|gramine|cygwin"),
+            coarse_clock=says("coarse"),
+            slow_counter=says(r"arm|aarch64|apple|mac(?!hine)|m[1-4]\b|raspberry|graviton"),
+        )
+
+
+@dataclass(frozen=True)
+class Recording:
+    """The raw samples and witnesses behind a figure of a results file."""
+
+    run: Run
+    figure: Figure
+    summary: Summary | None  # recomputed from the samples
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Times are in nanoseconds. None means unknown."""
+
+    name: str
+    quantity: Quantity
+    value: float | None
+    experiment: str | None = None
+    about: str = ""
+    why_missing: str = ""  # the reason and the remedy, if there is no value
+    remarks: tuple[str, ...] = ()  # how the reader understood the input
+    machine: str = ""  # claims are compared only within one
+    setting: Setting = Setting()
+    recording: Recording | None = None
+    tool: str | None = None  # the program that printed it, which knows its own divisor
+    mean: float | None = None
+    interval: tuple[float, float] | None = None
+    pinned: bool | None = None
+    cpus_used: float | None = None
+    cpus_allowed: float | None = None
+    switches_per_op: float | None = None
+    syscalls_per_op: float | None = None
+    failed_per_op: float | None = None
+    timed_ops: float | None = None  # between one pair of clock readings
+    from_ticks: bool = False  # the value is ticks divided by counter_ghz
+    counter_ghz: float | None = None
+    wall_ns_per_op: float | None = None
+    working_set_kib: float | None = None
+
+    @property
+    def ns(self) -> float:
+        """The value, for rules that run only once there is one."""
+        assert self.value is not None
+        return self.value
+
+    def __str__(self) -> str:
+        return f"{self.quantity.value} = {format_ns(self.ns)}"

@@ -1,0 +1,145 @@
+"""Holds claims against the rules, stage by stage, and words the findings."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.io.text import printable
+from autograder.judging.claim import COUNTS, Claim
+from autograder.judging.diagnoses import ADVICE
+from autograder.judging.finding import Finding, Verdict
+from autograder.judging.readers.figures import claims_of_results, claims_of_run
+from autograder.judging.readers.recognise import read_claims, read_input
+from autograder.judging.rules.base import RULES, Objection, Stage
+from autograder.judging.rules.expected import range_for
+from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import format_ns
+from autograder.results.record import Machine, Results, Run
+
+MOST_EVIDENCE = 3  # objections quoted in one message
+
+Objections = dict[str, Objection]  # by the name of the rule
+
+
+def judge_file(path: Path) -> list[Finding]:
+    """Judges a results file, a typed table or a tool's output. Nothing to judge is a UserError."""
+    return judge_bytes(read_input(path), str(path))
+
+
+def judge_bytes(data: bytes, source: str) -> list[Finding]:
+    return judge_claims(read_claims(data, source))
+
+
+def judge_results(results: Results) -> list[Finding]:
+    return judge_claims(claims_of_results(results))
+
+
+def judge_run(name: str, run: Run, machine: Machine) -> list[Finding]:
+    return judge_claims(claims_of_run(name, run, machine))
+
+
+def judge_claims(claims: Sequence[Claim]) -> list[Finding]:
+    """One finding for each claim, in order."""
+    nobody = Peers()
+    objections = [_apply(Stage.ARITHMETIC, claim, nobody) for claim in claims]
+    machines: dict[object, list[tuple[Claim, Objections]]] = defaultdict(list)
+    for claim, found in zip(claims, objections, strict=True):
+        found |= (unreadable := _apply(Stage.READING, claim, nobody, first_only=True))
+        if claim.value is not None:
+            found |= _apply(Stage.WITNESS, claim, nobody)
+        if not unreadable:
+            key = (
+                claim.experiment,
+                claim.machine.casefold(),
+                claim.setting.emulated,
+                claim.setting.intercepted,
+            )
+            machines[key].append((claim, found))
+    for together in machines.values():
+        _compare(together)
+    return [_finding(claim, found) for claim, found in zip(claims, objections, strict=True)]
+
+
+def _compare(together: list[tuple[Claim, Objections]]) -> None:
+    """Adds what relations and ranges say. Only sound figures serve as peers, so a mistake does not spread."""
+    peers = Peers(
+        sound=(c for c, found in together if range_for(c).holds(c.ns) and c.ns > 0 and not _ranked(found)),
+        too_quick=(c for c, _ in together if c.ns < range_for(c).low),
+        too_slow=(c for c, _ in together if c.ns > range_for(c).high),
+    )
+    for claim, found in together:
+        possible = range_for(claim)
+        if possible.least <= claim.ns <= possible.most:  # Further out, the range tells more about the cause.
+            found |= _apply(Stage.RELATION, claim, peers)
+        found |= _apply(Stage.RANGE, claim, peers)
+
+
+def _apply(stage: Stage, claim: Claim, peers: Peers, first_only: bool = False) -> Objections:
+    found = {}
+    for rule in RULES[stage]:
+        if claim.quantity in rule.quantities and (objection := rule.test(claim, peers)):
+            found[rule.name] = objection
+            if first_only:
+                break
+    return found
+
+
+def _ranked(found: Objections) -> Objections:
+    """The real objections: the most severe first, and among equals the earlier stage."""
+    real = [item for item in found.items() if item[1].verdict is not Verdict.PLAUSIBLE]
+    return dict(sorted(real, key=lambda item: -item[1].verdict.severity))
+
+
+def _finding(claim: Claim, found: Objections) -> Finding:
+    ranked = _ranked(found)
+    against = list(ranked.values())
+    summary = claim.recording.summary if claim.recording else None
+    point = claim.recording.figure.point if claim.recording else None
+    lines = _objecting(against) if against else _accepting(claim, list(found.values()))
+    return Finding(
+        experiment=claim.experiment,
+        name=claim.name,
+        quantity=claim.quantity.value,
+        value=claim.value,
+        unit="count" if claim.quantity in COUNTS else "ns",
+        verdict=against[0].verdict if against else Verdict.PLAUSIBLE,
+        message="\n".join(printable(line, 1000) for line in (*lines, *claim.remarks)),
+        diagnoses=tuple(dict.fromkeys(cause.value for objection in against for cause in objection.diagnoses)),
+        mean=claim.mean,
+        median=summary.median if summary else None,
+        low=claim.interval[0] if claim.interval else None,
+        high=claim.interval[1] if claim.interval else None,
+        cycles=summary.cycles if summary else None,
+        switches_per_op=claim.switches_per_op,
+        syscalls_per_op=claim.syscalls_per_op,
+        disturbed=bool(summary and summary.disturbed),
+        emulated=claim.setting.emulated,
+        about=claim.about,
+        machine=claim.machine or None,
+        curve=point.curve if point else None,
+        rules=tuple(ranked),
+        remarks=claim.remarks,
+    )
+
+
+def _objecting(against: list[Objection]) -> list[str]:
+    lines = [" ".join(objection.evidence for objection in against[:MOST_EVIDENCE])]
+    first = against[0]
+    if advice := first.advice or (ADVICE[first.diagnoses[0]] if first.diagnoses else None):
+        lines += [f"{advice.cause} {advice.next_step}", f"See {advice.section}."]
+    return lines
+
+
+def _accepting(claim: Claim, remarks: list[Objection]) -> list[str]:
+    usual = range_for(claim)
+    grounds = []
+    if claim.recording:
+        grounds.append("Follows from its samples, which agree with the wall clock.")
+    if claim.switches_per_op is not None:
+        grounds.append(f"The kernel counted {abs(claim.switches_per_op):.2f} switches per operation.")
+    if claim.setting.emulated:
+        grounds.append("Emulated: the counts hold, but the time says nothing about hardware.")
+    elif usual.low > 0 and math.isfinite(usual.high):
+        grounds.append(f"Within the usual range, {format_ns(usual.low)} to {format_ns(usual.high)}.")
+    return [" ".join([*grounds, *(remark.evidence for remark in remarks)]) or "Nothing contradicts it."]

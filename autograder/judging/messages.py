@@ -1,0 +1,75 @@
+"""Words findings for a terminal, without saying the same thing many times. For `check` and pytest alike."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from autograder.io.text import printable
+from autograder.judging.finding import Finding, Verdict
+from autograder.results.quantities import format_ns
+
+WIDTH = 80
+MOST_NAMED = 4  # of the other figures that share a message
+
+
+def label_of(finding: Finding) -> str:
+    """Such as `pipe/switch`, or `line 3 syscall`."""
+    if finding.experiment:
+        return f"{printable(finding.experiment, 30)}/{printable(finding.name, 40)}"
+    return f"{finding.name} {finding.quantity}"
+
+
+def value_of(finding: Finding) -> str:
+    if finding.value is None:
+        return "not measured"
+    if finding.unit == "count":
+        return f"{finding.value:,.0f}"
+    return f"{finding.value:.1g} ns" if 0 < abs(finding.value) < 0.01 else format_ns(finding.value)
+
+
+def wrap(text: str, indent: int = 0, hang: int = 0) -> list[str]:
+    margin = " " * indent
+    glued = re.sub(r"(?<=[0-9]) (?=[nµm]?s\b)", "\N{NO-BREAK SPACE}", text)  # A number keeps its unit.
+    lines = textwrap.wrap(
+        glued, WIDTH, initial_indent=margin, subsequent_indent=margin + " " * hang, break_on_hyphens=False
+    )
+    return [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
+
+
+def heading_of(finding: Finding) -> str:
+    value = "" if finding.value is None else f" = {value_of(finding)}"
+    causes = f"  ({', '.join(finding.diagnoses)})" if finding.diagnoses else ""
+    return f"{finding.verdict.value}  {label_of(finding)}{value}{causes}"
+
+
+def body_of(finding: Finding) -> list[str]:
+    return [line for paragraph in finding.message.split("\n") for line in wrap(paragraph, indent=2)]
+
+
+def explain(
+    findings: Sequence[Finding], everything: bool = False
+) -> Iterator[tuple[str, list[str], Verdict]]:
+    """A heading and a body for each kind of objection, the most severe last, where the eye lands."""
+    kinds: dict[object, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        if everything or finding.verdict is not Verdict.PLAUSIBLE:
+            kinds.setdefault(index if everything else _kind(finding), []).append(finding)
+    for first, *others in sorted(kinds.values(), key=lambda kind: kind[0].verdict.severity):
+        body = body_of(first)
+        if others:
+            more = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
+            body += wrap(f"Likewise {', '.join(map(label_of, others[:MOST_NAMED]))}{more}.", indent=2)
+        yield heading_of(first), body, first.verdict
+
+
+def _kind(finding: Finding) -> object:
+    """The same for findings that one rule gave the same advice."""
+    reason = finding.message if finding.value is None else tuple(finding.message.split("\n")[1:2])
+    return finding.verdict, finding.rules[:1], reason
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.verdict for finding in findings)
+    verdicts = ", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict)
+    return f"{len(findings)} figure{'' if len(findings) == 1 else 's'}: {verdicts}."

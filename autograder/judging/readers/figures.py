@@ -1,0 +1,41 @@
+"""Turns the figures of a results file into claims, computing each again from its samples."""
+
+from dataclasses import replace
+
+from autograder.judging.claim import Claim, Recording, Setting
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.record import Figure, Machine, Results, Run
+
+
+def claims_of_results(results: Results) -> list[Claim]:
+    return [
+        claim for name, run in results.runs.items() for claim in claims_of_run(name, run, results.machine)
+    ]
+
+
+def claims_of_run(name: str, run: Run, machine: Machine | None) -> list[Claim]:
+    setting = Setting()
+    if machine:
+        intercepted = machine.wsl1 or Setting.described_by(machine.container or "").intercepted
+        setting = Setting(emulated=machine.emulator is not None, intercepted=intercepted)
+    return [_claim(name, run, figure, setting) for figure in run.figures]
+
+
+def _claim(experiment: str, run: Run, figure: Figure, setting: Setting) -> Claim:
+    summary = summarise(run, figure)
+    gap = figure.not_measured
+    return Claim(
+        name=figure.name,
+        quantity=figure.quantity,
+        value=summary.value if summary else None,
+        experiment=experiment,
+        about=figure.about,
+        why_missing=f"{gap.reason}. {gap.remedy}" if gap else "",
+        setting=replace(setting, coarse_clock=Setting.described_by(figure.about).coarse_clock),
+        recording=Recording(run, figure, summary),
+        mean=summary.mean if summary else None,
+        interval=(summary.low, summary.high) if summary else None,
+        pinned=all(loop.placement == "one-cpu" for _, loop in run.terms(figure)),
+        switches_per_op=switches_per_op(run, figure),
+        syscalls_per_op=recount_per_op(run, figure, "syscalls"),
+    )

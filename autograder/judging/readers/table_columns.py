@@ -1,0 +1,78 @@
+"""The columns of a typed table, and the words that its cells may hold."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from autograder.io.text import printable
+from autograder.io.units import unit_named
+from autograder.results.quantities import Quantity
+
+# Each is also a field of Claim. Numbers of the first kind are never in the thousands, so 5,422 is 5.422.
+RATIO_COLUMNS = ("switches_per_op", "syscalls_per_op", "failed_per_op", "counter_ghz")
+SIZE_COLUMNS = ("working_set_kib", "wall_ns_per_op", "timed_ops", "cpus_used", "cpus_allowed")
+COLUMNS = ("quantity", "value", "unit", "machine", "environment", "pinned", *RATIO_COLUMNS, *SIZE_COLUMNS)
+
+_BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "unknown", "not measured"}
+_YES = {"yes", "y", "true", "t", "1", "x", "✓", "pinned", "ja", "wahr", "oui", "vrai", "si", "sí"}
+_NO = {"no", "n", "false", "f", "0", "unpinned", "not pinned", "nein", "falsch", "non", "faux"}
+# Words that people use for a quantity. They only steer the suggestion: guessing could judge the wrong thing.
+_HINTS = {
+    Quantity.SWITCH: ("contextswitch", "ctxswitch", "ctxsw", "latctx", "threadswitch", "processswitch"),
+    Quantity.SYSCALL: ("systemcall", "nullcall", "getppid", "getuid", "modeswitch"),
+    Quantity.ROUND_TRIP: ("pingpong", "pipe", "latpipe", "rtt"),
+    Quantity.CLOCK_READ: ("gettimeofday", "clockgettime", "vdso"),
+    Quantity.TIMER_READ: ("rdtsc", "cntvct"),
+    Quantity.GETPID_LIBC: ("getpid",),
+    Quantity.YIELD_ALONE: ("schedyield",),
+    Quantity.SLEEP_ZERO: ("nanosleep",),
+    Quantity.USER_SWITCH: ("swapcontext", "coroutine"),
+}
+
+
+def _key(text: str) -> str:
+    """The same for every spelling of a name: `Round trip`, `round-trip`, `ROUND_TRIP`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text[:100]).casefold())
+
+
+_COLUMNS = {_key(column): column for column in COLUMNS} | {"units": "unit"}
+_QUANTITIES = {_key(quantity.value): quantity for quantity in Quantity}
+
+
+def column_named(heading: str) -> str | None:
+    return "value" if unit_in_heading(heading) else _COLUMNS.get(_key(heading))
+
+
+def unit_in_heading(heading: str) -> str | None:
+    """The unit of a heading such as `Value (µs)` or `value_ns`."""
+    match = re.fullmatch(r"value(?: in |[\s_/]+|(?=[(\[]))(.+)", heading[:100], re.IGNORECASE)
+    return unit_named(match[1]) if match else None
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    named = (cell for cell in cells if "quantity" in cell.casefold())  # quick, as every row is asked
+    return "quantity" in map(_key, named) and "value" in map(column_named, cells)
+
+
+def is_blank(cell: str) -> bool:
+    return cell.casefold() in _BLANK
+
+
+def quantity_named(cell: str) -> Quantity | None:
+    return _QUANTITIES.get(_key(cell))
+
+
+def unknown_quantity(cell: str) -> str:
+    """What to say about it."""
+    known = _QUANTITIES | {hint: quantity for quantity, hints in _HINTS.items() for hint in hints}
+    nearest = known[difflib.get_close_matches(_key(cell), known, n=1, cutoff=0)[0]]
+    return (
+        f"unknown quantity '{printable(cell)}'. Did you mean '{nearest.value}'? "
+        "`switchbook check --help` lists them all"
+    )
+
+
+def yes_or_no(cell: str) -> bool | None:
+    word = cell.casefold()
+    return True if word in _YES else False if word in _NO else None

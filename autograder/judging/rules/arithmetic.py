@@ -1,0 +1,171 @@
+"""A record must agree with itself. These rules need no knowledge of any machine."""
+
+import math
+from statistics import median
+
+from autograder.judging.claim import Claim
+from autograder.judging.diagnoses import Diagnosis as D
+from autograder.judging.rules.base import Objection, Stage, implausible, rule, unusual
+from autograder.judging.rules.expected import MS, US
+from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import Quantity as Q
+from autograder.results.quantities import format_ns
+from autograder.results.record import Loop, Run
+
+RATE_TOLERANCE = 0.01
+ANY_SHARE = (Q.USER_WORK, Q.KERNEL_WORK, Q.QUEUE_WAIT)  # may be reported per page, per byte...
+WEIGHED_BY_SWITCHES = (Q.SWITCH, Q.SWITCH_TOTAL, Q.SWITCH_INDIRECT)
+
+
+def loops_of(claim: Claim) -> list[Loop]:
+    return [loop for _, loop in claim.recording.run.terms(claim.recording.figure)] if claim.recording else []
+
+
+@rule(Stage.ARITHMETIC)
+def counter_rate_matches_the_clock(claim: Claim, _: Peers) -> Objection | None:
+    """The counter and the kernel's clock timed the same run, so at the stated rate they agree within 1%."""
+    if not (claim.recording and claim.recording.summary):
+        return None
+    run = claim.recording.run
+    counted = run.span_ticks * 1e9 / run.counter.hz
+    if math.isclose(counted, run.wall_ns, rel_tol=RATE_TOLERANCE):
+        return None
+    return implausible(
+        f"At the stated counter rate of {run.counter.hz / 1e9:.4g} GHz the run's ticks make "
+        f"{format_ns(counted)}, but its wall time is {format_ns(run.wall_ns)}.",
+        D.WRONG_TICK_RATE,
+        D.INCONSISTENT,
+    )
+
+
+@rule(Stage.ARITHMETIC)
+def operations_add_up(claim: Claim, _: Peers) -> Objection | None:
+    """The operations that the witnesses cover are the samples times the batch, plus the warm-up."""
+    for loop in loops_of(claim):
+        made = len(loop.samples) * loop.batch + loop.warmup
+        if made != loop.operations:
+            return implausible(
+                f"The loop {loop.name} claims {loop.operations:,} operations, but {len(loop.samples):,} "
+                f"samples of {loop.batch:,} and a warm-up of {loop.warmup:,} make {made:,}.",
+                D.INCONSISTENT,
+                D.WRONG_DIVISOR,
+            )
+    return None
+
+
+@rule(Stage.ARITHMETIC)
+def samples_fit_in_the_wall_time(claim: Claim, _: Peers) -> Objection | None:
+    """The clock readings enclose the counter readings, and the run encloses its loops."""
+    if not claim.recording:
+        return None
+    run = claim.recording.run
+    for loop in loops_of(claim):
+        # A clock may step in microseconds, so each reading may be that much short.
+        if _sampled_ns(run, loop) > loop.wall_ns * (1 + RATE_TOLERANCE) + US * len(loop.samples) ** 0.5:
+            return implausible(_against_wall_time(run, loop), D.INCONSISTENT, D.WRONG_TICK_RATE)
+    total = sum(loop.wall_ns for loop in run.loops)
+    if claim.recording.summary and total > run.wall_ns * (1 + RATE_TOLERANCE):
+        return implausible(
+            f"The loops took turns for {format_ns(total)} of wall time, but the whole run lasted only "
+            f"{format_ns(run.wall_ns)}.",
+            D.INCONSISTENT,
+        )
+    return None
+
+
+@rule(Stage.ARITHMETIC)
+def samples_fill_the_wall_time(claim: Claim, _: Peers) -> Objection | None:
+    """Only the clock readings lie outside the samples. A stall can fall there too, so a gap counts only
+    beyond three times the longest stall that the run shows elsewhere."""
+    if not claim.recording:
+        return None
+    run = claim.recording.run
+    reading_ns = 50 * US if claim.setting.emulated or claim.setting.intercepted else 2 * US
+    for loop in loops_of(claim):
+        gap = loop.wall_ns - _sampled_ns(run, loop) - reading_ns * len(loop.samples)
+        if gap < max(0.05 * loop.wall_ns, 2 * MS):
+            continue
+        stall = max(max(other.samples) - median(other.samples) for other in run.loops) * 1e9 / run.counter.hz
+        if gap > 3 * stall + 50 * MS:
+            return implausible(_against_wall_time(run, loop), D.INCONSISTENT, D.WRONG_TICK_RATE)
+        if gap > 3 * stall:
+            return unusual(_against_wall_time(run, loop), D.NOISY, D.INCONSISTENT)
+    return None
+
+
+def _sampled_ns(run: Run, loop: Loop) -> float:
+    return sum(loop.samples) * 1e9 / run.counter.hz
+
+
+def _against_wall_time(run: Run, loop: Loop) -> str:
+    return (
+        f"The samples of {loop.name} add up to {format_ns(_sampled_ns(run, loop))}, but the wall time of "
+        f"the same batches is {format_ns(loop.wall_ns)}."
+    )
+
+
+@rule(Stage.ARITHMETIC)
+def weights_fit_the_quantity(claim: Claim, _: Peers) -> Objection | None:
+    """A call is one operation of one loop, less at most one of its control. A switch subtracts at most one
+    control; the kernel's count checks its other weight."""
+    if not (claim.recording and (terms := claim.recording.figure.terms)):
+        return None
+    added = [weight for weight in terms.values() if weight > 0]
+    taken = -sum(weight for weight in terms.values() if weight < 0)
+    if claim.quantity is Q.SWITCH_INDIRECT:  # one difference less another
+        fits = math.isclose(sum(added), taken)
+    elif claim.quantity in WEIGHED_BY_SWITCHES:
+        # A loop that is reported as pipe_self makes the calls of exactly one hand-off.
+        controls = [f.terms for f in claim.recording.run.figures if f.quantity is Q.PIPE_SELF]
+        whole = all(weight == -1 for name, weight in terms.items() if {name: 1} in controls)
+        fits = len(added) == 1 and taken <= 1 and whole
+    elif claim.quantity is Q.USER_SWITCH:
+        fits = added in ([1], [0.5]) and taken <= 1
+    else:
+        share = claim.quantity in ANY_SHARE and claim.name not in terms
+        fits = share or (added == [1] and taken in (0, 1))
+    if fits:
+        return None
+    formula = " ".join(f"{weight:+g} × {name}" for name, weight in terms.items())
+    return implausible(
+        f"The weights {formula} do not make one {claim.quantity.value}.", D.WRONG_DIVISOR, D.INCONSISTENT
+    )
+
+
+@rule(Stage.ARITHMETIC)
+def summary_follows_from_the_samples(claim: Claim, _: Peers) -> Objection | None:
+    """Every stored summary is computed again from the raw samples. Findings report the computed one."""
+    if not (claim.recording and (stored := claim.recording.figure.summary)):
+        return None
+    computed = claim.recording.summary
+    if computed is None:
+        return implausible("The figure has a summary but no samples.", D.INCONSISTENT)
+    for field, said in stored:
+        found = getattr(computed, field)
+        numbers = isinstance(said, float) and isinstance(found, float)
+        if not (math.isclose(said, found, rel_tol=1e-6, abs_tol=1e-6) if numbers else said == found):
+            unit = "" if field == "cycles" else " ns"
+            said, found = (f"{x:.7g}{unit}" if isinstance(x, float) else str(x) for x in (said, found))
+            return implausible(
+                f"The summary gives {said} as its {field}, but the samples give {found}.", D.INCONSISTENT
+            )
+    return None
+
+
+@rule(Stage.ARITHMETIC)
+def value_matches_the_wall_time(claim: Claim, _: Peers) -> Objection | None:
+    """A typed figure agrees within 10% with the wall time of the same loop, if the table gives that."""
+    wall = claim.wall_ns_per_op
+    if not (wall and claim.value) or claim.value < 0 or math.isclose(claim.value, wall, rel_tol=0.1):
+        return None
+    evidence = (
+        f"The figure is {format_ns(claim.value)}, but the wall time is {format_ns(wall)} per operation."
+    )
+    if math.isclose(abs(math.log10(claim.value / wall)), 3, abs_tol=0.05):
+        return implausible(evidence, D.UNIT_SLIP)
+    if claim.counter_ghz:
+        rate = claim.value * (claim.counter_ghz if claim.from_ticks else 1) / wall
+        return implausible(f"{evidence} That makes {rate:.3g} ticks per ns.", D.WRONG_TICK_RATE)
+    if claim.quantity in WEIGHED_BY_SWITCHES and claim.value < wall:
+        return None  # a control has been subtracted
+    return implausible(evidence, D.WRONG_DIVISOR, D.WRONG_TICK_RATE)

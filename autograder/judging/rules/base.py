@@ -1,0 +1,74 @@
+"""What a rule is: a function from a claim and its peers to an objection, with its reason as the docstring."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from autograder.judging.claim import COUNTS, Claim
+from autograder.judging.diagnoses import Advice, Diagnosis
+from autograder.judging.finding import Verdict
+from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import Quantity
+
+TIMES = frozenset(Quantity) - COUNTS
+
+
+class Stage(Enum):
+    """In the order of judging: the firmest evidence first."""
+
+    ARITHMETIC = "Arithmetic"
+    READING = "The reading itself"
+    WITNESS = "Witnesses"
+    RELATION = "Relations within one machine"
+    RANGE = "Ranges"
+
+
+@dataclass(frozen=True)
+class Objection:
+    verdict: Verdict
+    evidence: str
+    diagnoses: tuple[Diagnosis, ...] = ()  # likeliest first
+    advice: Advice | None = None  # in place of the first diagnosis's
+
+
+def implausible(evidence: str, *diagnoses: Diagnosis, advice: Advice | None = None) -> Objection:
+    return Objection(Verdict.IMPLAUSIBLE, evidence, diagnoses, advice)
+
+
+def unusual(evidence: str, *diagnoses: Diagnosis, advice: Advice | None = None) -> Objection:
+    return Objection(Verdict.UNUSUAL, evidence, diagnoses, advice)
+
+
+def remark(evidence: str) -> Objection:
+    """Explains something that looks odd but is sound."""
+    return Objection(Verdict.PLAUSIBLE, evidence)
+
+
+Test = Callable[[Claim, Peers], Objection | None]
+
+
+@dataclass(frozen=True)
+class Rule:
+    test: Test
+    quantities: frozenset[Quantity]  # to which it applies
+
+    @property
+    def name(self) -> str:
+        return self.test.__name__
+
+    @property
+    def reason(self) -> str:
+        return " ".join((self.test.__doc__ or "").split())
+
+
+RULES: dict[Stage, list[Rule]] = {stage: [] for stage in Stage}
+
+
+def rule(stage: Stage, *quantities: Quantity) -> Callable[[Test], Test]:
+    """Registers a rule for these quantities, or for all."""
+
+    def register(test: Test) -> Test:
+        RULES[stage].append(Rule(test, frozenset(quantities or Quantity)))
+        return test
+
+    return register

@@ -1,0 +1,96 @@
+"""Is there a number to talk about? If one of these rules speaks, relations and ranges are not tried."""
+
+from autograder.judging.claim import Claim
+from autograder.judging.diagnoses import Advice
+from autograder.judging.diagnoses import Diagnosis as D
+from autograder.judging.rules.base import TIMES, Objection, Stage, implausible, remark, rule, unusual
+from autograder.judging.rules.expected import range_for
+from autograder.judging.rules.peers import Peers
+from autograder.results.estimate import ns_per_tick
+from autograder.results.quantities import Quantity as Q
+from autograder.results.quantities import format_ns
+from autograder.sections import Section
+
+SLOWEST_COUNTER_GHZ, FASTEST_CORE_GHZ = 0.0009, 10
+FINE_ENOUGH_NS = 0.01  # far below a cycle
+SMALL_DIFFERENCE = Advice(
+    "A refill of next to nothing falls on either side of zero, as when both arrays fit the cache.",
+    "Read it as no measurable cost; a longer run on a quiet machine narrows the interval.",
+    Section.INDIRECT_COST,
+)
+
+
+@rule(Stage.READING)
+def figure_was_measured(claim: Claim, _: Peers) -> Objection | None:
+    """A figure that could not be measured is unknown, never zero, and costs no credit."""
+    return unusual(f"Not measured: {claim.why_missing}") if claim.value is None else None
+
+
+@rule(Stage.READING)
+def counter_rate_is_possible(claim: Claim, _: Peers) -> Objection | None:
+    """No counter ticks slower than 1 MHz or faster than 10 GHz."""
+    rate = claim.counter_ghz
+    if not claim.from_ticks or rate is None or SLOWEST_COUNTER_GHZ <= rate <= FASTEST_CORE_GHZ:
+        return None
+    return implausible(f"No counter runs at {rate:g} GHz.", D.WRONG_TICK_RATE, D.UNIT_SLIP)
+
+
+@rule(Stage.READING, *TIMES - {Q.SWITCH_INDIRECT})
+def interval_spans_the_counters_step(claim: Claim, _: Peers) -> Objection | None:
+    """A time of fewer than two steps of the counter is mostly rounding, as single calls are at 24 MHz."""
+    if not claim.recording:
+        return None
+    run = claim.recording.run
+    terms = run.terms(claim.recording.figure)
+    step = run.counter.step * max(abs(weight) * ns_per_tick(run, loop) for weight, loop in terms)
+    if step < FINE_ENOUGH_NS or abs(claim.ns) >= 2 * step:
+        return None
+    return unusual(
+        f"The figure is {format_ns(claim.ns)}, and the counter resolves only {format_ns(step)}.",
+        D.BELOW_RESOLUTION,
+    )
+
+
+@rule(Stage.READING, *TIMES - {Q.QUEUE_WAIT})
+def figure_stands_out_from_its_error(claim: Claim, _: Peers) -> Objection | None:
+    """If the interval includes zero, nothing can be concluded. Only the cache refill is often truly nil."""
+    if not claim.interval or not claim.interval[0] <= 0 < claim.interval[1]:
+        return None
+    if claim.ns > 0 and claim.interval[1] < range_for(claim).least:
+        return None  # too quick, whatever the error
+    low, high = map(format_ns, claim.interval)
+    evidence = f"The figure, {format_ns(claim.ns)}, is lost in its error: the interval is {low} to {high}."
+    if claim.ns < 0:
+        advice = SMALL_DIFFERENCE if claim.quantity is Q.SWITCH_INDIRECT else None
+        return unusual(evidence, D.NOISY, D.NEGATIVE_COST, advice=advice)
+    return remark(evidence) if claim.quantity is Q.SWITCH_INDIRECT else unusual(evidence, D.NOISY)
+
+
+@rule(Stage.READING)
+def cost_is_not_negative(claim: Claim, _: Peers) -> Objection | None:
+    """Nothing takes less than no time. In a recorded cache sweep, though, the control can really lose: its
+    data may sit worse in the cache, by more than a switch costs."""
+    if claim.ns >= 0:
+        return None
+    if claim.quantity not in TIMES:
+        return implausible(f"A count cannot be {claim.ns:g}.", D.NEGATIVE_COST)
+    evidence = f"The figure is {format_ns(claim.ns)}, which is less than no time."
+    if claim.recording and claim.quantity in (Q.SWITCH_TOTAL, Q.SWITCH_INDIRECT):
+        advice = Advice(
+            "Walking the data took longer in the control, by more than the cost that was sought.",
+            "Read the neighbouring points of the curve, and measure again on a quiet machine.",
+            Section.INDIRECT_COST,
+        )
+        return unusual(evidence, D.NEGATIVE_COST, D.NOISY, advice=advice)
+    return implausible(evidence, D.NEGATIVE_COST)
+
+
+@rule(Stage.READING, *TIMES - {Q.SWITCH_INDIRECT})
+def time_is_not_zero(claim: Claim, _: Peers) -> Objection | None:
+    """A time of exactly zero means that the clock did not step, or that nothing ran."""
+    if claim.ns != 0:
+        return None
+    evidence = "The time is exactly zero."
+    if claim.quantity is Q.USER_WORK:  # an empty loop, rounded to whole nanoseconds
+        return unusual(evidence, D.NO_WORK, D.BELOW_RESOLUTION)
+    return implausible(evidence, D.BELOW_RESOLUTION, D.NO_WORK)

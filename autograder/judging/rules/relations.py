@@ -1,0 +1,186 @@
+"""Figures from one machine bound each other, however quick or slow that machine is."""
+
+import math
+
+from autograder.judging.claim import Claim
+from autograder.judging.diagnoses import NO_COUNTER_READ
+from autograder.judging.diagnoses import Diagnosis as D
+from autograder.judging.rules.base import TIMES, Objection, Stage, implausible, rule, unusual
+from autograder.judging.rules.expected import RANGES, REAL_CALLS, US, range_for
+from autograder.judging.rules.peers import Peers, placed_like
+from autograder.results.quantities import Quantity as Q
+from autograder.results.quantities import format_ns
+
+FASTEST_COUNTER_GHZ = 4.8  # The TSC runs at the base frequency; only boost goes higher.
+QUICKEST_NET_SWITCH_NS = 550  # Schmid's. Above it, a switch may honestly cost less than a dear system call.
+USER_MODE_CLOCK_NS = 100
+
+
+def _divisor_is_known(claim: Claim) -> bool:
+    """A count of switches, or a tool that does its own dividing, outranks any comparison of times."""
+    return claim.switches_per_op is not None or claim.recording is not None or claim.tool is not None
+
+
+@rule(Stage.RELATION, Q.SWITCH, Q.SWITCH_TOTAL)
+def switch_costs_more_than_a_call(claim: Claim, peers: Peers) -> Objection | None:
+    """An uncounted switch that costs about one cheap call is that call. A net switch may well cost less
+    than `pipe_self`."""
+    if _divisor_is_known(claim):
+        return None
+    if call := peers.cheapest(Q.SYSCALL):
+        evidence = (
+            f"The switch costs {claim.ns / call.ns:.2g} times a bare system call ({format_ns(call.ns)})."
+        )
+        if claim.ns < min(call.ns, QUICKEST_NET_SWITCH_NS):
+            return implausible(evidence, D.NO_SWITCH)
+        # A yield to nobody costs up to three null calls where these are cheap, and 1.5 where they are dear.
+        if claim.ns < min(3.2 * call.ns, 1.5 * call.ns + 300):
+            return unusual(evidence, D.NO_SWITCH)
+    if (alone := peers.cheapest(Q.YIELD_ALONE)) and claim.ns < 1.15 * alone.ns:
+        return unusual(
+            f"The switch costs no more than a yield to nobody ({format_ns(alone.ns)}).", D.NO_SWITCH
+        )
+    return None
+
+
+@rule(Stage.RELATION, Q.ROUND_TRIP)
+def round_trip_costs_more_than_its_calls(claim: Claim, peers: Peers) -> Objection | None:
+    """An uncounted round trip that costs only its two writes and two reads never switched."""
+    if _divisor_is_known(claim):
+        return None
+    for control, calls, margin in (
+        (peers.cheapest(Q.PIPE_SELF), 2, 1.15),
+        (peers.cheapest(Q.SYSCALL), 4, 1.5),
+    ):
+        if control and claim.ns < calls * control.ns * margin:
+            certain = claim.ns < min(calls * control.ns / 2, RANGES[Q.ROUND_TRIP].low)
+            return (implausible if certain else unusual)(
+                f"Its four system calls alone cost {format_ns(calls * control.ns)} ({calls} × {control}), "
+                f"which leaves too little of {format_ns(claim.ns)} for two switches.",
+                D.NO_SWITCH,
+                D.FAILING_CALL,
+            )
+    return None
+
+
+@rule(Stage.RELATION, Q.SWITCH)
+def switch_is_at_most_half_a_round_trip(claim: Claim, peers: Peers) -> Objection | None:
+    """A round trip holds two switches. Unpinned runs differ among themselves, so for them a modest excess is
+    implausible only if the switch equals the round trip less its calls."""
+    trips = peers.of(Q.ROUND_TRIP, pinned=placed_like(claim))
+    if _divisor_is_known(claim) or claim.working_set_kib or not trips:
+        return None
+    trip = trips[-1]
+    share = claim.ns / trip.ns
+    if share <= 0.52:
+        return None
+    evidence = f"The switch is {share:.0%} of the round trip ({format_ns(trip.ns)}), which holds two."
+    for calls in _calls_in_a_round_trip(peers):
+        if math.isclose(claim.ns, trip.ns - calls, rel_tol=0.01):
+            less = f" less {format_ns(calls)} of system calls" if calls else ""
+            return implausible(f"{evidence} It equals the whole round trip{less}.", D.NOT_HALVED)
+    if share > 1.15:  # Halving would not mend it. Out of range, that rule knows more.
+        return unusual(evidence, D.WRONG_DIVISOR, D.SETUP_TIMED) if range_for(claim).holds(claim.ns) else None
+    if claim.pinned == trip.pinned and share > (0.6 if claim.pinned else 0.8):
+        return implausible(evidence, D.NOT_HALVED, D.WRONG_DIVISOR)
+    return unusual(evidence, D.NOT_HALVED, D.WRONG_DIVISOR) if share > 0.55 else None
+
+
+def _calls_in_a_round_trip(peers: Peers) -> list[float]:
+    """What people subtract."""
+    calls = [count * peer.ns for peer in peers.of(Q.SYSCALL) for count in (4, 2)]
+    return [0, *calls, *(count * peer.ns for peer in peers.of(Q.PIPE_SELF) for count in (2, 1))]
+
+
+@rule(Stage.RELATION, Q.SWITCH)
+def switch_accounts_for_the_round_trip(claim: Claim, peers: Peers) -> Objection | None:
+    """On one CPU, half a round trip is a switch and `pipe_self`, with little else."""
+    trips, controls = peers.of(Q.ROUND_TRIP, pinned=(True,)), peers.of(Q.PIPE_SELF)
+    if _divisor_is_known(claim) or not (claim.pinned and trips and controls):
+        return None
+    net = trips[0].ns / 2 - controls[-1].ns
+    if claim.ns >= 0.55 * net:
+        return None
+    evidence = f"Half of {trips[0]} less {controls[-1]} is {format_ns(net)}, far more than this switch."
+    return unusual(evidence, D.WRONG_DIVISOR)
+
+
+@rule(Stage.RELATION, Q.SWITCH)
+def switch_is_not_a_sleep(claim: Claim, peers: Peers) -> Objection | None:
+    """A switch that equals this machine's sleep of no length, or half of it, is that sleep."""
+    for sleep in peers.of(Q.SLEEP_ZERO):
+        if sleep.ns > 10 * US and any(math.isclose(claim.ns * n, sleep.ns, rel_tol=0.1) for n in (1, 2)):
+            return unusual(f"The switch, {format_ns(claim.ns)}, mirrors {sleep}.", D.TIMER_SLACK)
+    return None
+
+
+@rule(Stage.RELATION, *REAL_CALLS)
+def call_enters_the_kernel(claim: Claim, peers: Peers) -> Objection | None:
+    """A real call costs many function calls, and not a small fraction of this machine's other real calls."""
+    if claim.syscalls_per_op or claim.setting.emulated:
+        return None
+    function = peers.cheapest(Q.FUNCTION_CALL)
+    if function and claim.ns < min(4 * function.ns, USER_MODE_CLOCK_NS):
+        return unusual(f"{claim} is close to {function}.", D.CACHED_CALL)
+    clock = peers.cheapest(Q.CLOCK_READ)
+    if clock and not claim.recording and claim.ns < min(1.15 * clock.ns, 45):
+        return unusual(f"{claim} is no dearer than {clock}, which stays in user mode.", D.CACHED_CALL)
+    others = peers.of(Q.SYSCALL, Q.GETPID_LIBC)
+    if others and claim.ns < min(others[-1].ns / 3, 60):
+        # Reading the clock in the kernel is a null call and more.
+        certain = claim.quantity is Q.CLOCK_SYSCALL and claim.ns < others[0].ns / 3
+        evidence = f"{claim} is far below {others[-1]}, which entering the kernel costs here."
+        return (implausible if certain else unusual)(evidence, D.CACHED_CALL)
+    return None
+
+
+@rule(Stage.RELATION, Q.SYSCALL)
+def cheap_call_is_cheap(claim: Claim, peers: Peers) -> Objection | None:
+    """A null call costs less than two calls on a pipe, and about as much as other cheap calls."""
+    if claim.recording or claim.ns < US or not range_for(claim).holds(claim.ns):
+        return None
+    bounds = ((peers.of(Q.PIPE_SELF, Q.ROUND_TRIP), 1), (peers.of(*REAL_CALLS), 6))
+    for others, factor in bounds:
+        if others and claim.ns > factor * others[0].ns:
+            return unusual(f"{claim} is too dear beside {others[0]}.", D.SETUP_TIMED, D.TRACED)
+    return None
+
+
+@rule(Stage.RELATION, Q.PIPE_SELF)
+def pipe_self_holds_two_calls(claim: Claim, peers: Peers) -> Objection | None:
+    """A write and a read cost more than one null call."""
+    call = peers.cheapest(Q.SYSCALL)
+    if not call or claim.syscalls_per_op or claim.ns >= 1.5 * call.ns:
+        return None
+    return unusual(
+        f"{claim} is too little for two calls, given {call}.", D.WRONG_DIVISOR, D.FAILING_CALL, D.NO_WORK
+    )
+
+
+@rule(Stage.RELATION, Q.CLOCK_READ)
+def clock_reads_the_counter(claim: Claim, peers: Peers) -> Objection | None:
+    """A clock that is not coarse reads the counter. Falling back to a system call is sound."""
+    readers = [peer for peer in peers.of(Q.TIMER_READ, Q.CLOCK_READ) if peer.ns < USER_MODE_CLOCK_NS]
+    if claim.setting.coarse_clock or not readers or claim.ns >= min(readers[-1].ns / 2.5, 12):
+        return None
+    return unusual(
+        f"{claim} leaves no time to read a counter, given {readers[-1]}.", D.NO_WORK, advice=NO_COUNTER_READ
+    )
+
+
+@rule(Stage.RELATION, *TIMES)
+def ticks_agree_with_the_clock(claim: Claim, peers: Peers) -> Objection | None:
+    """A figure from the counter agrees with the same quantity from a clock, and no counter runs at a
+    boost frequency."""
+    rate = claim.counter_ghz
+    if not rate or claim.wall_ns_per_op:
+        return None
+    clocked = [peer for peer in peers.of(claim.quantity, pinned=(claim.pinned,)) if peer.counter_ghz is None]
+    if clocked and not clocked[0].ns / 1.12 <= claim.ns <= clocked[-1].ns * 1.12:
+        nearest = clocked[0] if claim.ns < clocked[0].ns else clocked[-1]
+        if claim.from_ticks or math.isclose(claim.ns / rate, nearest.ns, rel_tol=0.12):
+            evidence = f"The counter at {rate:g} GHz gives {format_ns(claim.ns)}, but a clock gave {nearest}."
+            return unusual(evidence, D.WRONG_TICK_RATE)
+    if rate > FASTEST_COUNTER_GHZ:
+        return unusual(f"{rate:g} GHz is a core's boost frequency, which counters ignore.", D.WRONG_TICK_RATE)
+    return None

@@ -1,0 +1,156 @@
+"""Holds each figure against the number of switches that the kernel counted."""
+
+from autograder.judging.claim import Claim
+from autograder.judging.diagnoses import Advice
+from autograder.judging.diagnoses import Diagnosis as D
+from autograder.judging.rules.arithmetic import loops_of
+from autograder.judging.rules.base import Objection, Stage, implausible, remark, rule, unusual
+from autograder.judging.rules.expected import REAL_CALLS, SWITCHING, US
+from autograder.judging.rules.peers import Peers
+from autograder.results.estimate import recount_per_op
+from autograder.results.quantities import Quantity as Q
+from autograder.results.quantities import format_ns
+from autograder.results.record import Loop
+from autograder.sections import Section
+
+HARDLY_ANY = 0.1  # switches per operation
+PREEMPTED_EVERY_NS = 50 * US  # at worst: by a neighbour that wakes as often as the timer slack allows
+NEVER_BLOCK = (Q.FUNCTION_CALL, Q.TIMER_READ, Q.GETPID_LIBC, Q.CLOCK_READ, Q.PIPE_SELF, Q.USER_SWITCH)
+
+
+def own_switches(claim: Claim) -> tuple[float, float] | None:
+    """The fewest and the most switches per operation that the figure's own work can have caused."""
+    if claim.switches_per_op is None:
+        return None
+    fewest = most = claim.switches_per_op
+    if claim.recording:
+        for weight, loop in claim.recording.run.terms(claim.recording.figure):
+            foreign = weight * _preemptions_per_op(loop)
+            fewest, most = fewest - max(foreign, 0), most - min(foreign, 0)
+    return fewest, most
+
+
+def _preemptions_per_op(loop: Loop) -> float:
+    involuntary = sum(task.involuntary or 0 for task in loop.tasks if task.role != "rival")
+    timed = len(loop.samples) * loop.batch
+    possible = loop.wall_ns / timed / PREEMPTED_EVERY_NS + (len(loop.samples) + 3) / loop.operations
+    return min(involuntary / loop.operations, possible)
+
+
+def _may_answer_early(claim: Claim) -> bool:
+    """A partner that is known to exist on another CPU may answer before the first task has gone to sleep."""
+    return bool(claim.recording or claim.tool) and not claim.pinned
+
+
+def _counted(claim: Claim) -> str:
+    """The evidence, in the kernel's own numbers where they are known."""
+    rate = f"{claim.switches_per_op:.3g} per claimed operation"
+    loops = [f"{x.switches:,} switches in {x.operations:,} operations of {x.name}" for x in loops_of(claim)]
+    if not loops:
+        return f"The kernel counted {claim.switches_per_op:.3g} switches per claimed operation"
+    return f"As its witness, the kernel counted {' and '.join(loops[:2])}, or {rate}"
+
+
+@rule(Stage.WITNESS, *SWITCHING)
+def switches_happened(claim: Claim, _: Peers) -> Objection | None:
+    """Without a switch there is no cost of one. Across CPUs, though, an answer can come before its reader
+    sleeps."""
+    counted = own_switches(claim)
+    if not counted or counted[1] >= HARDLY_ANY:
+        return None
+    objection = unusual if _may_answer_early(claim) and _has_partner(claim) else implausible
+    return objection(f"{_counted(claim)}, so this is not the cost of switching.", D.NO_SWITCH)
+
+
+def _has_partner(claim: Claim) -> bool:
+    return bool(claim.tool) or any(task.role == "partner" for loop in loops_of(claim) for task in loop.tasks)
+
+
+@rule(Stage.WITNESS, Q.SWITCH, Q.SWITCH_TOTAL)
+def one_switch_per_switch(claim: Claim, _: Peers) -> Objection | None:
+    """The cost of one switch is the time divided by the switches counted. Preemptions by other work are
+    allowed for."""
+    counted = own_switches(claim)
+    if not counted or counted[1] < HARDLY_ANY:
+        return None
+    nearest = min(max(counted[0], 1), counted[1])
+    if 0.87 <= nearest <= 1.15 or (nearest < 1 and _may_answer_early(claim)):
+        return None
+    objection = unusual if 0.8 <= nearest <= 1.25 else implausible
+    evidence = f"{_counted(claim)}, where there should be 1."
+    if not claim.recording:
+        evidence += f" Divided by the count, the figure would be {format_ns(claim.ns / nearest)}."
+    if counted[0] <= 2.2 and counted[1] >= 1.8:
+        return objection(evidence, D.NOT_HALVED, D.WRONG_DIVISOR)
+    return objection(evidence, D.WRONG_DIVISOR, *([D.NO_SWITCH] if nearest < 1 else []))
+
+
+@rule(Stage.WITNESS, Q.ROUND_TRIP)
+def two_switches_per_round_trip(claim: Claim, _: Peers) -> Objection | None:
+    """On one CPU a round trip needs two switches. Across CPUs it may take fewer, and with a lock more."""
+    counted = own_switches(claim)
+    if not counted or counted[1] < HARDLY_ANY:
+        return None
+    fewest, most = counted
+    if most < (1.9 if claim.recording else 1.75) and not _may_answer_early(claim):
+        objection = implausible if claim.pinned else unusual
+        return objection(
+            f"{_counted(claim)}, where one CPU needs 2.",
+            D.WRONG_DIVISOR,
+            D.NOT_PINNED if claim.pinned else D.NO_SWITCH,
+        )
+    if fewest <= 2.3:
+        return None
+    if claim.recording and fewest <= 8:  # the harness counted the round trips itself
+        return remark("A round trip takes more than two switches when a woken task must wait for a lock.")
+    return unusual(f"{_counted(claim)}. Only a contended lock explains more than 2.", D.WRONG_DIVISOR)
+
+
+@rule(Stage.WITNESS, *NEVER_BLOCK, *REAL_CALLS)
+def calls_stay_on_the_cpu(claim: Claim, _: Peers) -> Objection | None:
+    """These operations never wait. If each one switched, a tracer stopped it, and that takes microseconds."""
+    counted = own_switches(claim)
+    if not counted or counted[0] < 2 * HARDLY_ANY or claim.setting.intercepted:
+        return None
+    if claim.quantity is Q.YIELD_ALONE:
+        advice = Advice(
+            "Something else was ready to run on that CPU, so the task was not alone.",
+            "Measure again on an idle CPU.",
+            Section.YIELDING,
+        )
+        return unusual(f"{_counted(claim)}.", D.NOISY, D.TRACED, advice=advice)
+    each = claim.ns if counted[0] > 0.8 else claim.mean or claim.ns  # Rarer switches may miss the floor.
+    if each < 2 * US * counted[0]:
+        evidence = f"{_counted(claim)}. That many do not fit in {format_ns(each)}, and none is due."
+        return implausible(evidence, D.INCONSISTENT, D.WRONG_DIVISOR)
+    return unusual(f"{_counted(claim)}, where none is due.", D.TRACED, D.NOISY)
+
+
+@rule(Stage.WITNESS, *SWITCHING)
+def switches_were_counted(claim: Claim, _: Peers) -> Objection | None:
+    """A recorded switch without a count is unconfirmed. gVisor and WSL1 are known to keep none."""
+    if not claim.recording or claim.switches_per_op is not None:
+        return None
+    if claim.setting.intercepted:
+        return remark("This system keeps no count of switches, so the figure has no witness.")
+    advice = Advice(
+        "Either /proc is hidden, or the kernel keeps no count.",
+        "Measure on a full Linux kernel with /proc mounted.",
+        Section.COUNTING,
+    )
+    return unusual("No count of switches was recorded, so the figure has no witness.", advice=advice)
+
+
+@rule(Stage.WITNESS, *SWITCHING)
+def recount_confirms_the_switches(claim: Claim, _: Peers) -> Objection | None:
+    """On one CPU, a second count by another tool must find the switches too, given enough operations."""
+    if not (claim.recording and claim.pinned and claim.switches_per_op):
+        return None
+    again = recount_per_op(claim.recording.run, claim.recording.figure, "switches")
+    enough = all(loop.recount and loop.recount.operations >= 200 for loop in loops_of(claim))
+    if again is None or not enough or again >= claim.switches_per_op / 4:
+        return None
+    return implausible(
+        f"The witness reads {claim.switches_per_op:.3g} switches per operation, but the recount {again:.3g}.",
+        D.NO_SWITCH if again < HARDLY_ANY else D.INCONSISTENT,
+    )

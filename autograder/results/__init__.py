@@ -1,0 +1,1 @@
+"""What was measured: the record, the catalogue, the estimators, and values with their intervals."""

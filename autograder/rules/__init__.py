@@ -1,5 +1,0 @@
-"""The rules. Importing a module registers its functions; within a stage they run in the order written."""
-
-from autograder.rules import arithmetic, ranges, readings, relations, switch_counts, witnesses
-
-__all__ = ["arithmetic", "ranges", "readings", "relations", "switch_counts", "witnesses"]

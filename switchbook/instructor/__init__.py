@@ -1,0 +1,1 @@
+"""The instructor's side: rehearsing, the handout, Gradescope, and grading a class."""

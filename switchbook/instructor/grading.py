@@ -1,0 +1,174 @@
+"""One run of `switchbook grade`: add the download, score everything, merge the marks, write the files."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from autograder.classroom.attempts import read_attempt
+from autograder.classroom.gradebook import build_gradebook
+from autograder.classroom.guesses import find_misplaced, forget_false_senders, guess_exercises
+from autograder.classroom.intake import find_files
+from autograder.classroom.lms.tables import without_controls
+from autograder.classroom.lms_files import LmsTable, is_lms_file, stored_tables
+from autograder.classroom.marks import Marks
+from autograder.classroom.marks_sheets import LARGEST, merge_sheets
+from autograder.classroom.scratch import Scratch
+from autograder.classroom.store import STATE_FILE, LmsFile, Store
+from autograder.errors import UserError
+from autograder.exercises.course import Course, load_course
+from autograder.io.files import read_limited
+from autograder.io.locate import reference_run
+from autograder.io.text import printable
+from autograder.results.loading import load_results
+from switchbook.instructor.outputs import Writer, finish_outputs, write_outputs
+from switchbook.instructor.report import ClassReport
+from switchbook.instructor.sandbox import check_sandbox
+from switchbook.instructor.terminal import counted, summary_of
+from switchbook.locks import locked
+
+
+@dataclass(frozen=True)
+class Request:
+    """The command line. None leaves an option as the output folder remembers it."""
+
+    path: Path | None
+    out: Path
+    course: Path | None = None
+    worksheet: Path | None = None
+    exercises: list[str] = field(default_factory=list)
+    column: str = ""
+    feedback_column: str = ""
+    assistants: list[str] | None = None
+    xlsx: bool | None = None
+    automatic_only: bool | None = None
+    missing_as_zero: bool | None = None
+    drop: list[str] = field(default_factory=list)
+    restore: list[str] = field(default_factory=list)
+    rebuild: bool = False
+
+
+def grade(request: Request) -> None:
+    _check(request)
+    request.out.mkdir(parents=True, exist_ok=True)
+    with locked(request.out):
+        writer = Writer(Store(request.out))
+        # Drawing takes as much memory as thousands of submissions, so it waits until they are gone.
+        lines, report = _grade_class(request, writer)
+        lines += finish_outputs(report, writer)
+    for line in lines:
+        print(printable(line, 500))
+
+
+def _grade_class(request: Request, writer: Writer) -> tuple[list[str], ClassReport]:
+    """Writes all but the report. Returns what to tell the instructor, and what to draw."""
+    store = writer.store
+    state = store.state
+    deal_again = _remember_options(request, store)
+    course = _course(store)
+    for name in request.exercises:
+        (course or Course()).exercise(name)
+    table = _new_table(request, store)
+    sheets = merge_sheets(store)
+    arrived = _take_in(request, store)
+    store.set_dropped(request.drop, True)
+    store.set_dropped(request.restore, False)
+    store.save()
+
+    uploads = [upload for upload in state.uploads if not upload.dropped]
+    scratch = Scratch()
+    attempts = [
+        read_attempt(upload, partial(store.kept, upload.digest), course, scratch)
+        for upload in counted(uploads, "Scoring")
+    ]
+    forget_false_senders(attempts)
+    guess_exercises(attempts)
+    find_misplaced(attempts)
+    tables = stored_tables(store)
+    if table:
+        table.settle(attempts, [one for one in attempts if one.upload.id in arrived], course or Course())
+        tables = [*(other for other in tables if other.stem != table.stem), table]
+        state.lms_files = [each.file for each in tables]
+    if request.rebuild:
+        from switchbook.instructor.rebuild import rebuild_all
+
+        rebuild_all(attempts, store, course or Course())
+    marks = Marks(state.marks, sheets.ids)
+    book = build_gradebook(attempts, tables, marks, state, course, load_results(reference_run()))
+    remarks = write_outputs(book, attempts, tables, writer, sheets, deal_again)
+    return [*summary_of(book, request.out), *remarks], ClassReport.of(book)
+
+
+def _check(request: Request) -> None:
+    if request.path is None and not (request.out / STATE_FILE).exists():
+        raise UserError(
+            f"{request.out} holds no class yet. Name the submissions: switchbook grade PATH --out DIR"
+        )
+    if request.path and not request.path.exists():
+        raise UserError(f"{request.path}: there is no such folder or file. Check the path.")
+    if request.path and request.path.resolve() == request.out.resolve():
+        raise UserError(
+            "the grades need a folder of their own. Give --out one beside the submissions, or inside them."
+        )
+    if request.out.exists() and not request.out.is_dir():
+        raise UserError(f"{request.out} is a file. Give --out a folder, new or from an earlier run.")
+    if not request.worksheet and (request.exercises or request.column or request.feedback_column):
+        raise UserError(
+            "--exercise, --column and --feedback-column describe a worksheet. Add --worksheet FILE."
+        )
+    if request.rebuild:
+        check_sandbox()
+
+
+def _remember_options(request: Request, store: Store) -> bool:
+    """Returns whether the marks sheets that nobody has touched must be dealt anew."""
+    state = store.state
+    before = state.assistants, state.xlsx, state.automatic_only
+    for name in ("assistants", "xlsx", "automatic_only", "missing_as_zero"):
+        if getattr(request, name) is not None:
+            setattr(state, name, getattr(request, name))
+    if request.course:
+        load_course(request.course)
+        state.course = str(request.course.resolve())
+    return before != (state.assistants, state.xlsx, state.automatic_only)
+
+
+def _course(store: Store) -> Course | None:
+    path = store.state.course
+    if path and not Path(path).exists():
+        raise UserError(
+            f"this class was graded with {path}, which is gone. Give its new place with --course."
+        )
+    return load_course(Path(path)) if path else None
+
+
+def _new_table(request: Request, store: Store) -> LmsTable | None:
+    if not request.worksheet:
+        return None
+    data = read_limited(request.worksheet, LARGEST)
+    file = LmsFile(
+        name=without_controls(request.worksheet.name),
+        digest="",
+        exercises=sorted(set(request.exercises)),
+        column=request.column,
+        feedback_column=request.feedback_column,
+    )
+    table = LmsTable(file, data)
+    file.digest = store.keep(data)
+    return table
+
+
+def _take_in(request: Request, store: Store) -> set[str]:
+    """Returns the ids of the files in this download."""
+    if not request.path:
+        return set()
+    ours = {path.resolve() for path in (request.out, request.worksheet, request.course) if path}
+    arrived = []
+    for found in counted(find_files(request.path, ours), "Reading"):
+        if is_lms_file(found.path, found.data):
+            print(f"{printable(found.path, 200)} is no submission. To fill it in, give it with --worksheet.")
+        else:
+            arrived.append(found.kept_in(store))
+    if not arrived:
+        raise UserError(f"{request.path}: holds no files. Give the folder or the ZIP with the submissions.")
+    store.add_download(arrived)
+    return {upload.id for upload in arrived}

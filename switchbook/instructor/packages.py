@@ -1,0 +1,56 @@
+"""The two packages that an instructor makes before the term: the students' handout, and Gradescope's."""
+
+import io
+import json
+import stat
+import zipfile
+from pathlib import Path
+
+from autograder.classroom.gradescope import RESULTS, without_score
+from autograder.errors import UserError
+from autograder.exercises.course import COURSE_FILE, Course
+from autograder.exercises.handout import handout_files
+from autograder.exercises.templates import fill_in
+from autograder.io.archive import make_archive
+from autograder.io.files import write_atomically
+from switchbook.instructor.wheel import WHEEL_NAME, make_wheel
+
+TEMPLATES = Path(__file__).parent / "packaged"
+_CRASHED = "the autograder failed or ran out of time. Please tell your instructor."
+
+
+def write_handout(course: Course, out: Path) -> None:
+    """A ZIP, or a folder if the name does not end in .zip."""
+    readme = _filled("README.md", course=course, course_file=COURSE_FILE)
+    files = {"README.md": readme, **handout_files(course), WHEEL_NAME: make_wheel()}
+    if out.suffix.lower() == ".zip":
+        write_atomically(out, make_archive({f"handout/{name}": data for name, data in files.items()}))
+        return
+    # Whatever lay there before would go out to the students too.
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UserError(f"{out} exists already. Name a new or empty folder, or a file ending in .zip.")
+    for name, data in files.items():
+        write_atomically(out / name, data)
+
+
+def write_gradescope(course: Course | None, exercise: str, out: Path) -> None:
+    if out.suffix.lower() != ".zip":
+        raise UserError(
+            f"Gradescope takes a ZIP, and {out} is not called one. Give --out a name ending in .zip."
+        )
+    files = {WHEEL_NAME: make_wheel()}
+    if course:
+        files |= {f"course/{name}": data for name, data in handout_files(course).items()}
+    content = io.BytesIO(make_archive(files))
+    with zipfile.ZipFile(content, "a") as archive:
+        for name in ("setup.sh", "run_autograder"):
+            script = zipfile.ZipInfo(name)
+            script.external_attr = (stat.S_IFREG | 0o755) << 16
+            crashed = json.dumps(without_score(_CRASHED))
+            archive.writestr(script, _filled(name, exercise=exercise, results=RESULTS, crashed=crashed))
+    write_atomically(out, content.getvalue())
+
+
+def _filled(name: str, **values: object) -> bytes:
+    template = (TEMPLATES / name).read_text(encoding="utf-8")
+    return fill_in(template, {"wheel": WHEEL_NAME, **values}, name).encode()

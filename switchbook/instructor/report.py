@@ -1,0 +1,136 @@
+"""The class report, for the next lecture: it shows counts and spreads, and no name, id or answer."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from autograder.classroom.attempts import MOST_FIGURES, Attempt
+from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.grades import Status
+from autograder.exercises.scoring import Score
+from autograder.results.quantities import format_ns
+from switchbook.charts.model import Axis, Chart, Point, Reference, Series
+from switchbook.present.page import render_page
+
+TEMPLATE = Path(__file__).with_name("report.html")
+LEAST_GROUP = 3  # A kind of machine that fewer have would point at its owners.
+MOST_DIAGNOSES = 8
+MOST_BINS = 24
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    statuses: dict[str, int]
+    submissions: int  # one for a team
+    median: float
+    available: float
+    diagnoses: list[tuple[str, int, str]]  # with how many had it, and the check that gave it
+    checks: list[tuple[str, int]]  # with how many passed
+    charts: list[Chart]
+
+
+@dataclass(frozen=True)
+class ClassReport:
+    """Refers to no student's data, so the class can be let go before the plots are drawn."""
+
+    title: str
+    sections: list[Section]
+
+    @classmethod
+    def of(cls, book: Gradebook) -> "ClassReport":
+        return cls(book.title, [_section(book, name) for name in book.exercises])
+
+
+def report_page(report: ClassReport) -> str:
+    return render_page(TEMPLATE, title=report.title, sections=report.sections)
+
+
+def _section(book: Gradebook, name: str) -> Section:
+    results = book.results_in([name])
+    statuses = Counter(result.status for result in results)
+    # Partners who each send the team's file have one machine between them.
+    attempts = {
+        one.attempt.upload.digest: one.attempt for one in results if one.attempt and one.attempt.score
+    }
+    scores = [attempt.score for attempt in attempts.values() if attempt.score]
+    passed: Counter[str] = Counter()
+    for score in scores:
+        passed.update({check.title: int(check.status == "passed") for check in score.checks})
+    return Section(
+        name,
+        book.exercises[name].title,
+        {status.value: statuses[status] for status in reversed(Status) if statuses[status]},
+        len(scores),
+        median(score.points for score in scores) if scores else 0,
+        book.exercises[name].available,
+        _diagnoses(scores),
+        list(passed.items()),
+        _charts(list(attempts.values())),
+    )
+
+
+def _diagnoses(scores: list[Score]) -> list[tuple[str, int, str]]:
+    """Each counts once a submission, at the first check that gave it. Wrong answers count one by one."""
+    found: Counter[tuple[str, str]] = Counter()
+    for score in scores:
+        seen = set()
+        for check in score.checks:
+            if check.diagnosis and (check.diagnosis not in seen or check.diagnosis == "wrong-answer"):
+                seen.add(check.diagnosis)
+                found[check.diagnosis, check.title] += 1
+    return [(diagnosis, count, title) for (diagnosis, title), count in found.most_common(MOST_DIAGNOSES)]
+
+
+def _charts(attempts: list[Attempt]) -> list[Chart]:
+    times: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+    for measured in filter(None, (attempt.measured for attempt in attempts)):
+        for figure, ns in measured.figures:
+            times[figure].append((measured.kind, ns))
+    # A figure's name is the student's to edit, so only one that several share is shown.
+    shared = [figure for figure in times if len(times[figure]) >= LEAST_GROUP]
+    shared.sort(key=lambda figure: -len(times[figure]))
+    return [_spread(figure, times[figure]) for figure in shared[:MOST_FIGURES]]
+
+
+def _spread(figure: str, times: list[tuple[str, float]]) -> Chart:
+    values = sorted(ns for _, ns in times)
+    middle = median(values)
+    # One wild figure would squeeze all the others into a single bin.
+    shown = [ns for ns in values if abs(ns - middle) <= 5 * abs(middle)] or values
+    count = min(MOST_BINS, 3 + math.isqrt(len(shown)))
+    width = (shown[-1] - shown[0]) / (count - 1) or abs(middle) / count or 1
+    start = shown[0] - width / 2
+    sizes = Counter(kind for kind, _ in times)
+    split = min(sizes.values()) >= LEAST_GROUP
+    bins: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for kind, ns in sorted(times):
+        bins[f"{kind} ({sizes[kind]})" if split else f"all machines ({len(times)})"][
+            math.floor((ns - start) / width)
+        ] += 1
+    series = [
+        Series(
+            kind,
+            tuple(
+                Point(100 * counts[n] / len(times), x=start + n * width, end=start + (n + 1) * width)
+                for n in range(count)
+            ),
+        )
+        for kind, counts in bins.items()
+    ]
+    note = f"{len(times)} runs, from {format_ns(values[0])} to {format_ns(values[-1])}."
+    if len(shown) < len(values):
+        note += f" Beyond the edges: {len(values) - len(shown)}."
+    marks = (Reference(f"median {format_ns(middle)}", middle),)
+    return Chart(
+        "histogram",
+        figure,
+        Axis("Share of the class", "%"),
+        tuple(series),
+        Axis("Time per operation"),
+        marks,
+        (note,),
+    )

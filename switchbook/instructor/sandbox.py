@@ -1,0 +1,142 @@
+"""Runs somebody else's code under bubblewrap: no network, none of the user's files, and limits."""
+
+import os
+import random
+import select
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.io.files import MIB
+from switchbook.measuring.toolchain import how_to_install
+
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+CPU_FACTS = "/sys/devices/system"
+SPARE_USERS = range(61184, 65520)  # numbers that Linux distributions give to no account
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 120
+    memory_mib: int = 1024  # for each process, and again for all of them together
+    processes: int = 64
+    output_mib: int = 16
+    files_mib: int = 128
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    output: bytes
+    errors: str
+    stopped: str = ""  # the limit that ended it
+
+
+def check_sandbox() -> None:
+    """Raises unless a sandbox can really be made here."""
+    refusal = "students' code is never run without a sandbox"
+    for tool, package in (("bwrap", "bubblewrap"), ("prlimit", "util-linux"), ("setpriv", "util-linux")):
+        if not shutil.which(tool):
+            raise UserError(f"{refusal}, and {tool} is missing. {how_to_install(package)}")
+    outcome = run_sandboxed(["true"])
+    if outcome.status != 0:
+        raise UserError(
+            f"{refusal}, and bubblewrap cannot make one here ({outcome.errors.strip()}). "
+            "Allow user namespaces, or use a machine outside a container."
+        )
+
+
+def run_sandboxed(
+    command: Sequence[str],
+    readable: Sequence[Path] = (),
+    hidden: Sequence[Path] = (),
+    limits: Limits = Limits(),
+) -> Outcome:
+    """The command sees the system's programs, `readable` but for `hidden`, and an empty /tmp to write in."""
+    with subprocess.Popen(
+        [*_bubblewrap(readable, hidden, limits), *_limited(limits), *command],
+        env={"PATH": os.environ.get("PATH", os.defpath)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as process:
+        try:
+            output, errors, stopped = _watch(process, limits)
+        finally:
+            process.kill()  # The sandbox's first process dies with it, and the kernel ends the rest.
+    return Outcome(process.returncode, output, errors.decode(errors="replace"), stopped)
+
+
+def _bubblewrap(readable: Sequence[Path], hidden: Sequence[Path], limits: Limits) -> list[str]:
+    words = ["bwrap", "--die-with-parent", "--new-session", "--clearenv"]
+    words += ["--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"]
+    if os.geteuid() == 0:
+        # The limit on processes does not bind root, even in a user namespace. So change user inside.
+        words += ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+    else:
+        words += ["--unshare-user"]
+    words += ["--proc", "/proc", "--dev", "/dev"]
+    for scratch, mib in (("/tmp", limits.files_mib), ("/dev/shm", 1)):  # sem_open needs the second
+        words += ["--perms", "1777", "--size", str(mib * MIB), "--tmpfs", scratch]
+    for path in (*map(Path, (*SYSTEM, CPU_FACTS)), *readable):
+        for parent in reversed(path.parents[:-1]):
+            words += ["--dir", str(parent)]  # Left to bubblewrap, they would be closed to that user.
+        words += ["--ro-bind-try", str(path), str(path)]
+    for path in hidden:
+        words += ["--tmpfs", str(path), "--remount-ro", str(path)]
+    words += ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp"]
+    for name, value in (("PATH", "/usr/local/bin:/usr/bin:/bin"), ("HOME", "/tmp"), ("LC_ALL", "C.UTF-8")):
+        words += ["--setenv", name, value]
+    return [*words, "--"]
+
+
+def _limited(limits: Limits) -> list[str]:
+    user = random.choice(SPARE_USERS)  # Not `nobody`, whose other processes would count against the limit.
+    become = ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups", "--"]
+    return [
+        *(become if os.geteuid() == 0 else []),
+        "prlimit",
+        f"--data={limits.memory_mib * MIB}",
+        f"--nproc={limits.processes}",
+        "--core=0",
+        "--",
+    ]
+
+
+def _watch(process: "subprocess.Popen[bytes]", limits: Limits) -> tuple[bytes, bytes, str]:
+    """Collects both streams until the command ends or passes a limit."""
+    assert process.stdout and process.stderr
+    streams = {process.stdout.fileno(): bytearray(), process.stderr.fileno(): bytearray()}
+    still_open, deadline, stopped = list(streams), time.monotonic() + limits.seconds, ""
+    while not stopped and (still_open or process.poll() is None):
+        for descriptor in select.select(still_open, [], [], 0.05)[0]:
+            if chunk := os.read(descriptor, MIB):
+                streams[descriptor] += chunk
+            else:
+                still_open.remove(descriptor)
+        if time.monotonic() > deadline:
+            stopped = f"it ran for more than {limits.seconds:g} s"
+        elif sum(map(len, streams.values())) > limits.output_mib * MIB:
+            stopped = f"it printed more than {limits.output_mib} MiB"
+        elif _resident_bytes(process.pid) > limits.memory_mib * MIB:
+            stopped = f"it used more than {limits.memory_mib} MiB of memory"
+    output, errors = streams.values()
+    return bytes(output), bytes(errors), stopped
+
+
+def _resident_bytes(pid: int) -> int:
+    """Of a process and its descendants. The kernel's own limit holds for each alone."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_bytes().split()[1])
+        children = [
+            child
+            for file in Path(f"/proc/{pid}/task").glob("*/children")
+            for child in file.read_bytes().split()
+        ]
+    except OSError:  # It has just ended.
+        return 0
+    return pages * os.sysconf("SC_PAGESIZE") + sum(_resident_bytes(int(child)) for child in children)

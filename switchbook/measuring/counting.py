@@ -1,0 +1,150 @@
+"""Counts what a whole command does, with the best tool that this user may use."""
+
+import re
+import resource
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.results.record import NotMeasured
+from switchbook.measuring.toolchain import Toolchain, how_to_install
+from switchbook.process import run_process, why_it_failed
+
+Counts = dict[str, float]  # keyed like the fields of record.Recount
+PERF_EVENTS = {
+    "syscalls": "raw_syscalls:sys_enter",
+    "switches": "context-switches",
+    "instructions": "instructions",
+    "cycles": "cycles",
+}
+PERF = "perf stat"
+TIMEOUT = 60
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    count: Callable[[Sequence[str]], Counts]
+    gaps: dict[str, NotMeasured]
+
+
+def choose_tool(toolchain: Toolchain) -> Tool:
+    if toolchain.launcher:
+        emulated = NotMeasured(reason="the programs are emulated", remedy="Run on real hardware.")
+        return Tool("qemu -strace and getrusage", _with_qemu, {"instructions": emulated})
+
+    available = perf_events_available()
+    gaps = {} if "instructions" in available else {"instructions": _why_no_instructions(available)}
+    if {"syscalls", "switches"} <= available:
+        return Tool(PERF, lambda command: _with_perf(command, available), gaps)
+
+    sources: dict[str, Callable[[Sequence[str]], Counts]] = {"getrusage": _with_getrusage}
+    if strace_works():
+        sources = {"strace": _with_strace} | sources
+    else:
+        gaps["syscalls"] = NotMeasured(
+            reason="neither perf's tracepoints nor strace may be used here",
+            remedy=f"{how_to_install('strace')}. In a container, allow ptrace.",
+        )
+    if hardware := available & {"instructions", "cycles"}:
+        sources[PERF] = lambda command: _with_perf(command, hardware)
+    return Tool(
+        " and ".join(sources),
+        lambda command: {key: count for source in sources.values() for key, count in source(command).items()},
+        gaps,
+    )
+
+
+@contextmanager
+def kept_ready(tool: Tool) -> Iterator[None]:
+    """Holds perf's tracepoint open. Closing it costs most of a tenth of a second each time."""
+    if tool.name != PERF:
+        yield
+        return
+    holder = ["perf", "stat", "-e", PERF_EVENTS["syscalls"], "cat"]  # cat ends when its input closes
+    with subprocess.Popen(holder, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL):
+        yield
+
+
+def perf_events_available() -> set[str]:
+    # One event that may not be used fails the whole command, so the tracepoint is tried apart.
+    available: set[str] = set()
+    for events in ({"syscalls"}, {"switches", "instructions", "cycles"}):
+        try:
+            available |= _with_perf(["true"], events).keys()
+        except (UserError, OSError):
+            continue
+    return available
+
+
+def strace_works() -> bool:
+    try:
+        return _with_strace(["true"])["syscalls"] > 0
+    except (UserError, OSError):
+        return False
+
+
+def _why_no_instructions(available: set[str]) -> NotMeasured:
+    if not shutil.which("perf"):
+        return NotMeasured(reason="perf is not installed", remedy=how_to_install("perf") + ".")
+    if "switches" not in available:
+        return NotMeasured(
+            reason="perf may not count in the kernel for this user",
+            remedy="Have kernel.perf_event_paranoid set to 1 or less, or run as root.",
+        )
+    return NotMeasured(
+        reason="this machine offers no hardware counters",
+        remedy="Run outside a VM, or in one that passes them on.",
+    )
+
+
+def _report_of(tool: Sequence[str], command: Sequence[str]) -> str:
+    """Runs `tool FILE command` and returns what the tool wrote into the file."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder) / "report"
+        _must_run([*tool, str(report), *command])
+        return report.read_text(encoding="utf-8", errors="replace")
+
+
+def _must_run(command: Sequence[str]) -> None:
+    result = run_process(command, TIMEOUT)
+    if result.returncode != 0:
+        raise UserError(f"counting with {Path(command[0]).name} failed: {why_it_failed(result)}")
+
+
+def _with_perf(command: Sequence[str], wanted: set[str]) -> Counts:
+    events = ",".join(PERF_EVENTS[key] for key in sorted(wanted))
+    return read_perf_counts(_report_of(["perf", "stat", "-x", ";", "-e", events, "-o"], ["--", *command]))
+
+
+def read_perf_counts(report: str) -> Counts:
+    """Adds up both kinds of core, and skips events marked :u, which leave out the kernel's part."""
+    counts: Counts = {}
+    for key, event in PERF_EVENTS.items():
+        if found := re.findall(rf"^([\d.]+);[^;]*;(?:\w+/)?{event}/?;", report, re.MULTILINE):
+            counts[key] = sum(float(count) for count in found)
+    return counts
+
+
+def _with_strace(command: Sequence[str]) -> Counts:
+    """Counts the lines of a full trace, because the table of `strace -c` leaves unknown calls out."""
+    log = _report_of(["strace", "-f", "-qq", "-e", "raw=all", "-o"], command)
+    return {"syscalls": len(re.findall(r"^\d+ +\w+\(", log, re.MULTILINE))}
+
+
+def _with_getrusage(command: Sequence[str]) -> Counts:
+    """A run of its own, because a tracer adds two switches to every call."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    _must_run(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return {"switches": after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw}
+
+
+def _with_qemu(command: Sequence[str]) -> Counts:
+    log = _report_of([command[0], "-strace", "-D"], command[1:])
+    return {"syscalls": len(re.findall(r"\d+ (?:\w+\(|Unknown syscall)", log))} | _with_getrusage(command)

@@ -1,0 +1,48 @@
+"""Runs one harness program and reads what it measured."""
+
+import subprocess
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+
+from autograder.errors import UserError
+from autograder.results.estimate import with_summaries
+from autograder.results.record import Run
+from switchbook.process import run_process, why_it_failed
+
+
+def measure(
+    name: str,
+    command: Sequence[str],
+    cpu: int,
+    seconds: float,
+    timeout: float | None = None,
+    patience: float = 0,
+) -> Run:
+    timeout = timeout or 30 + 2 * seconds + patience
+    options = [
+        "--json",
+        "--cpu",
+        str(cpu),
+        "--seconds",
+        f"{max(seconds, 0.001):f}",
+        "--timeout",
+        f"{timeout:f}",
+    ]
+    options += ["--patience", f"{patience:f}"]
+    try:
+        # The harness keeps its own deadline; this one is for a program that has been stopped.
+        result = run_process([*command, *options], timeout + 0.3)
+    except subprocess.TimeoutExpired as error:
+        raise UserError(f"{name}: timed out after {timeout:g} s. Allow more with --timeout.") from error
+    if result.returncode != 0:
+        raise UserError(f"{name}: {why_it_failed(result).removeprefix(f'{name}: ')}")
+    try:
+        return with_summaries(Run.model_validate_json(result.stdout))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"])
+        raise UserError(
+            f"{name} printed no valid result ({place}: {first['msg']}). Only the harness may write to "
+            "standard output, and quantities must be those of autograder/results/quantities.py."
+        ) from error

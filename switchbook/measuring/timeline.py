@@ -1,0 +1,91 @@
+"""Records a few real switches of the pipe ping-pong with `perf sched`."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from autograder.results.record import Event, NotMeasured, Timeline
+from switchbook.measuring.toolchain import Toolchain, how_to_install
+from switchbook.process import run_process
+
+TOOL = "perf sched"
+QUICKLY = ("--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--synth=no")
+ROUND_TRIPS = 200
+SWITCHES_KEPT = 8
+LINE = re.compile(
+    r"^\s*(?P<pid>\d+)\s+(?P<seconds>\d+)\.(?P<ns>\d{9}):\s+sched:sched_(?P<event>\w+):(?P<rest>.*)$"
+)
+# perf prints these fields in one way when it has its scheduler plugin and in another when not.
+SWITCH = re.compile(
+    r"(?:prev_state=|\] )(?P<state>\S+) ==> .*(?:next_pid=|:)(?P<target>\d+) (?:next_prio|\[)"
+)
+WAKE = re.compile(r"(?:pid=|:)(?P<target>\d+) (?:prio|\[)")
+
+
+def record_timeline(toolchain: Toolchain, cpu: int) -> Timeline:
+    if toolchain.launcher:
+        return _missing("the programs are emulated", "Run on real hardware.")
+    if not shutil.which("perf"):
+        return _missing("perf is not installed", how_to_install("perf") + ".")
+    # exec keeps the shell's process ID, so what it prints identifies the timing process.
+    program = ["sh", "-c", 'echo $$; exec "$@"', "sh", *toolchain.command("pipe"), "--cpu", str(cpu)]
+    program += ["--loop", "round_trip", "--count", str(ROUND_TRIPS)]
+    with tempfile.TemporaryDirectory() as folder:
+        data = str(Path(folder) / "perf.data")
+        what = ["-C", str(cpu), "-o", data, "--", *program]
+        recorded = run_process(["perf", "sched", "record", *QUICKLY, *what], 60)
+        if "unknown option" in recorded.stderr:  # an older perf
+            recorded = run_process(["perf", "sched", "record", *what], 60)
+        if recorded.returncode != 0:
+            return _missing(
+                "perf may not trace the scheduler here",
+                "Tracing needs root, or kernel.perf_event_paranoid at -1 and a readable tracefs.",
+            )
+        script = run_process(["perf", "script", "-i", data, "--ns", "-F", "tid,time,event,trace"], 60)
+    events = read_events(script.stdout, timer=int(recorded.stdout.split()[0]))
+    if not events:
+        return _missing(
+            "the trace holds no switch of the ping-pong", "Run outside a container's PID namespace."
+        )
+    return Timeline(tool=TOOL, events=events)
+
+
+def _missing(reason: str, remedy: str) -> Timeline:
+    return Timeline(tool=TOOL, not_measured=NotMeasured(reason=reason, remedy=remedy))
+
+
+def read_events(script: str, timer: int) -> list[Event]:
+    """A stretch from the middle of the ping-pong, with every other task's name left out."""
+    traced = []
+    for line in filter(None, map(LINE.match, script.splitlines())):
+        pattern = {"switch": SWITCH, "waking": WAKE, "wakeup": WAKE}.get(line["event"])
+        if pattern and (fields := pattern.search(line["rest"])):
+            at_ns = int(line["seconds"] + line["ns"])
+            traced.append((at_ns, int(line["pid"]), int(fields["target"]), fields.groupdict().get("state")))
+
+    woken = [
+        (index, target) for index, (_, pid, target, state) in enumerate(traced) if pid == timer and not state
+    ]
+    if not woken:
+        return []
+    targets = [target for _, target in woken]
+    partner = max(set(targets), key=targets.count)
+    hand_offs = [index for index, target in woken if target == partner]
+    start = hand_offs[len(hand_offs) // 2]
+
+    names = {timer: "timer", partner: "partner", 0: "idle"}
+    events: list[Event] = []
+    for at_ns, pid, target, state in traced[start:]:
+        events.append(
+            Event(
+                at_ns=at_ns - traced[start][0],
+                kind="switch" if state else "wake",
+                task=names.get(pid, "other"),
+                target=names.get(target, "other"),
+                blocked=not state.startswith("R") if state else None,
+            )
+        )
+        if sum(event.kind == "switch" for event in events) == SWITCHES_KEPT:
+            break
+    return events

@@ -1,0 +1,1 @@
+"""What every output shares: live figures, listings, diagrams, published figures and the look of a page."""

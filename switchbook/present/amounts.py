@@ -1,0 +1,127 @@
+"""Measured times that carry their intervals into every sum, comparison and sentence."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from autograder.results.quantities import format_ns, rounded
+
+ALIKE = 0.2  # times that differ by more are not called the same, however wide their errors
+
+
+class Unavailable(Exception):
+    """These results cannot support a statement. The message is a sentence for the reader."""
+
+    def __init__(self, reason: str, experiment: str | None = None) -> None:
+        super().__init__(reason)
+        self.experiment = experiment  # running it would help
+
+
+def format_number(number: float, digits: int = 3) -> str:
+    """Such as `0.0021`, `2`, `41.7` or `1,250`: never an exponent, never a trailing zero."""
+    if number == 0:
+        return "0"
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(number))))
+    text = f"{float(f'{number:.{digits}g}'):,.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
+
+
+def format_time(ns: float) -> str:
+    return format_ns(ns).replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def format_bare(ns: float) -> str:
+    """Without the zeros that would claim more digits than the number has: `52 ns`, not `52.0 ns`."""
+    return re.sub(r"\.0+\b|(?<=\.\d)0\b", "", format_time(ns))
+
+
+@dataclass(frozen=True, eq=False)
+class Time:
+    """Nanoseconds with an interval. It has no `<` or `>`, which would ignore the interval."""
+
+    ns: float
+    low: float
+    high: float
+
+    @property
+    def error(self) -> float:
+        return max(self.high - self.ns, self.ns - self.low)
+
+    @property
+    def lost(self) -> bool:
+        """The interval includes zero."""
+        return self.low <= 0 <= self.high
+
+    @property
+    def positive(self) -> bool:
+        return self.low > 0
+
+    @property
+    def plus_or_minus(self) -> str:
+        return format_bare(rounded(self.error, 2))
+
+    @property
+    def with_error(self) -> str:
+        return f"{format_time(self.ns)} ± {self.plus_or_minus}"
+
+    def __str__(self) -> str:
+        if self.low == self.high:
+            return format_bare(self.ns)
+        return f"{self.with_error} (lost in its error)" if self.lost else format_time(self.ns)
+
+    def above(self, other: "Time | float", times: float = 1) -> bool:
+        """Clearly more than `times` the other. False means only that the results do not show it."""
+        return self.low > times * _as_time(other).high
+
+    def below(self, other: "Time | float", times: float = 1) -> bool:
+        """Clearly less than `times` the other."""
+        return self.high < times * _as_time(other).low
+
+    def versus(self, other: "Time | float") -> str:
+        """Completes "this costs ... that" truthfully, whichever way it came out."""
+        other = _as_time(other)
+        larger = self.above(other)
+        if not larger and not self.below(other):
+            if math.isclose(self.ns, other.ns, rel_tol=ALIKE):
+                return "the same, within the error, as"
+            way = "more" if self.ns > other.ns else "less"
+            return f"{way}, though not clearly {way}, than"
+        if not (self.positive and other.positive):
+            return "more than" if larger else "less than"
+        ratio = self.ns / other.ns
+        if ratio >= 1.95:
+            return f"{format_number(ratio, 2)} times as much as"
+        if ratio < 0.45:
+            return f"{format_number(ratio * 100, 2)}% as much as"
+        return f"{format_number(abs(ratio - 1) * 100, 2)}% {'more' if larger else 'less'} than"
+
+    def __add__(self, other: "Time") -> "Time":
+        return Time(self.ns + other.ns, self.low + other.low, self.high + other.high)
+
+    def __sub__(self, other: "Time") -> "Time":
+        return self + other * -1
+
+    def __mul__(self, factor: float) -> "Time":
+        return Time(self.ns * factor, *sorted((self.low * factor, self.high * factor)))
+
+    def __rmul__(self, factor: float) -> "Time":
+        return self * factor
+
+    def __truediv__(self, other: "Time | float") -> "Time | float":
+        """By a number: a time. By a time: their ratio, to two digits."""
+        if not isinstance(other, Time):
+            return self * (1 / other)
+        if not (self.positive and other.positive):
+            raise Unavailable(
+                "A ratio is left out here, because one of its figures is not clearly above zero."
+            )
+        return rounded(self.ns / other.ns, 2)
+
+
+def exactly(ns: float) -> Time:
+    """A time that has no interval, such as a constant or a published figure."""
+    return Time(ns, ns, ns)
+
+
+def _as_time(value: Time | float) -> Time:
+    return value if isinstance(value, Time) else exactly(value)

@@ -1,0 +1,198 @@
+"""Looks figures up in a results file for the book and the slides. What is not there raises Unavailable."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+
+from autograder.io.locate import reference_run
+from autograder.judging.finding import Finding, Verdict
+from autograder.judging.judge import judge_run
+from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.loading import load_results
+from autograder.results.record import Figure, Loop, Results, Run, Summary
+from switchbook.present.amounts import Time, Unavailable
+
+EMULATED = "These results come from an emulator. Its counts hold, but its times say nothing about hardware."
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """A figure's witnesses, for each operation. They hold under emulation too."""
+
+    run: Run
+    figure: Figure
+    experiment: str
+
+    @property
+    def switches(self) -> float:
+        count = switches_per_op(self.run, self.figure)
+        if count is None:
+            raise Unavailable("The kernel behind these results keeps no count of switches.")
+        return count
+
+    @property
+    def switches_in_all(self) -> int:
+        return round(self.switches * self.operations)
+
+    def recounted(self, what: Literal["syscalls", "switches", "instructions", "cycles"]) -> float:
+        count = recount_per_op(self.run, self.figure, what)
+        if count is None:
+            tool = "perf or strace" if what == "syscalls" else "perf, where the machine allows it"
+            raise Unavailable(
+                f"These results hold no second count of {what}. The option --verify asks {tool}."
+            )
+        return count
+
+    @property
+    def syscalls(self) -> float:
+        return self.recounted("syscalls")
+
+    @property
+    def loop(self) -> Loop:
+        """The figure's only loop."""
+        ((_, loop),) = self.run.terms(self.figure)
+        return loop
+
+    @property
+    def operations(self) -> int:
+        return self.loop.operations
+
+    @property
+    def cpus(self) -> list[int]:
+        return sorted({cpu for _, loop in self.run.terms(self.figure) for cpu in loop.cpus})
+
+
+@dataclass(frozen=True, eq=False)
+class Measured(Time, Counts):
+    """A figure's time on hardware, with its witnesses."""
+
+    summary: Summary
+
+    @property
+    def mean(self) -> Time:
+        return self._moved_to(self.summary.mean)
+
+    @property
+    def median(self) -> Time:
+        return self._moved_to(self.summary.median)
+
+    @property
+    def cycles(self) -> float:
+        if self.summary.cycles is None:
+            raise Unavailable("These results hold no estimate of the core's clock.")
+        return self.summary.cycles
+
+    @property
+    def x(self) -> float:
+        """Its place in a sweep."""
+        assert self.figure.point, f"{self.figure.name} is on no curve"
+        return self.figure.point.x
+
+    def _moved_to(self, ns: float) -> Time:
+        return Time(ns, ns - self.error, ns + self.error)
+
+
+class Live:
+    """Figures are named `experiment.figure`, such as `pipe.switch`."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.used: list[Measured] = []  # so that a passage can own up to the disturbed ones
+
+    def run(self, experiment: str) -> Run:
+        title = EXPERIMENTS[experiment].title
+        if experiment not in self.results.runs:
+            raise Unavailable(f"These results do not include the experiment “{title}”.", experiment)
+        return self.results.runs[experiment]
+
+    def fact(self, name: str) -> str:
+        experiment, _, key = name.partition(".")
+        if key not in (facts := self.run(experiment).facts):
+            raise Unavailable(f"These results do not record {name}.", experiment)
+        return facts[key]
+
+    def quantity(self, name: str) -> str:
+        """What the figure is meant to be, whether or not these results hold it."""
+        experiment, _, key = name.partition(".")
+        figure = _reference().runs[experiment].figure(key)
+        if figure is None:
+            raise LookupError(f"the experiment {experiment} has no figure called {key!r}")
+        return figure.quantity
+
+    def counts(self, name: str) -> Counts:
+        experiment, _, key = name.partition(".")
+        run = self.run(experiment)
+        figure = run.figure(key)
+        if figure is None:
+            self.quantity(name)  # fails if the name is misspelt
+            raise Unavailable(f"These results do not include the figure {name}.", experiment)
+        if gap := figure.not_measured:
+            raise Unavailable(f"“{figure.about}” was not measured, because {gap.reason}. {gap.remedy}")
+        return Counts(run, figure, experiment)
+
+    def fig(self, name: str) -> Measured:
+        """A time fit to be quoted: measured, on hardware, and not refuted by its own evidence."""
+        counts = self.counts(name)
+        run, figure = counts.run, counts.figure
+        if self.results.machine.emulator:
+            raise Unavailable(EMULATED)
+        if finding := self.refutation(counts.experiment, figure):
+            reason = (
+                f"“{figure.about}” is not quoted, because the grader finds it implausible. {finding.message}"
+            )
+            raise Unavailable(reason, counts.experiment)
+        summary = summarise(run, figure)
+        assert summary, "a figure without terms says why it was not measured"
+        measured = Measured(run, figure, counts.experiment, summary.value, summary.low, summary.high, summary)
+        self.used.append(measured)
+        return measured
+
+    def curve(self, experiment: str, curve: str, quantity: str | None = None) -> list[Measured]:
+        """The quotable points of one curve of a sweep, by rising x. There is at least one."""
+        points, reason = [], Unavailable(f"These results do not include the curve “{curve}”.", experiment)
+        for figure in self.run(experiment).figures:
+            if figure.point and figure.point.curve == curve and quantity in (None, figure.quantity):
+                try:
+                    points.append(self.fig(f"{experiment}.{figure.name}"))
+                except Unavailable as gap:
+                    reason = gap
+        if not points:
+            raise reason
+        return sorted(points, key=lambda point: point.x)
+
+    def has(self, *names: str) -> bool:
+        """Whether `fig` would give all of these."""
+        used = len(self.used)
+        try:
+            for name in names:
+                self.fig(name)
+        except Unavailable:
+            return False
+        finally:
+            del self.used[used:]
+        return True
+
+    def refutation(self, experiment: str, figure: Figure) -> Finding | None:
+        return self._refutations.get((experiment, figure.name))
+
+    @cached_property
+    def _refutations(self) -> dict[tuple[str, str], Finding]:
+        return {
+            (name, finding.name): finding
+            for name, run in self.results.runs.items()
+            for finding in judge_run(name, _without_summaries(run), self.results.machine)
+            if finding.verdict is Verdict.IMPLAUSIBLE
+        }
+
+
+def _without_summaries(run: Run) -> Run:
+    """The book works from the samples, so a stored summary that is out of date is no objection."""
+    figures = [figure.model_copy(update={"summary": None}) for figure in run.figures]
+    return run.model_copy(update={"figures": figures})
+
+
+@cache
+def _reference() -> Results:
+    """Tells a misspelt figure, which is the author's fault, from one that a reader's file lacks."""
+    return load_results(reference_run())

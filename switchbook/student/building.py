@@ -1,0 +1,123 @@
+"""Links a student's functions with the instructor's driver and the harness."""
+
+import json
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.exercises.definition import Exercise
+from autograder.exercises.library import source_files
+from autograder.exercises.record import Fault
+from autograder.exercises.variant import Variant
+from autograder.io.locate import bundled
+from switchbook.measuring.toolchain import Toolchain, how_to_install
+from switchbook.process import run_process
+
+PROGRAM = "program"
+BUILD_SECONDS = 60
+LINES_QUOTED = 14
+# Older compilers only warn of the first three, and the program then crashes far from the cause.
+FLAGS = ("-Werror=implicit-function-declaration", "-Werror=return-type", "-Werror=int-conversion")
+UNFINISHED_FLAGS = ("-Wno-unused-parameter", "-Wno-unused-function", "-Wno-unused-variable")
+
+
+@dataclass(frozen=True)
+class Built:
+    fault: Fault | None
+    warnings: str = ""
+
+
+def driver_files(exercise: Exercise, variant: Variant, architecture: str) -> dict[str, str]:
+    """Everything that is compiled besides the student's own files, by name."""
+    paths = {path.name: path for path in sorted((bundled("exercises") / "support").glob("*.[ch]"))}
+    paths |= source_files(exercise, "driver", architecture)
+    files = {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
+    definitions = _definitions(variant)
+    about = "The parameters of your variant."
+    files["variant.h"] = f"/* {about} */\n" + "".join(f"#define {line}\n" for line in definitions)
+    if any(name.endswith(".asm") for name in [*files, *source_files(exercise, "starter", architecture)]):
+        files["variant.inc"] = f"; {about}\n" + "".join(f"%define {line}\n" for line in definitions)
+    return files
+
+
+def _definitions(variant: Variant) -> list[str]:
+    """`call = "read"` gives CALL "read" and, for use with #ifdef, CALL_READ 1."""
+    lines = []
+    for name, value in variant.items():
+        if isinstance(value, int | float):
+            lines.append(f"{name.upper()} {value + 0}")  # True becomes 1
+        elif isinstance(value, str):
+            lines.append(f"{name.upper()} {json.dumps(value)}")
+            lines.append(re.sub(r"\W", "_", f"{name}_{value}", flags=re.ASCII).upper() + " 1")
+    return lines
+
+
+def build(files: Mapping[str, str], toolchain: Toolchain, folder: Path) -> Built:
+    """Leaves PROGRAM in the folder. Builds from copies, so only what will be handed in takes part."""
+    assembly = [name for name in files if name.endswith(".asm")]
+    if assembly and not toolchain.nasm:
+        raise UserError(f"this assignment needs the assembler nasm. {how_to_install('nasm')}")
+    steps = [
+        [str(toolchain.nasm), "-f", "elf64", "-g", "-F", "dwarf", "-o", f"{name}.o", name]
+        for name in assembly
+    ]
+    inputs = [*(name for name in files if name.endswith((".c", ".S"))), *(f"{name}.o" for name in assembly)]
+    libraries = [str(toolchain.harness_library()), "-lm"]
+    steps.append([*toolchain.compiler(), *FLAGS, *UNFINISHED_FLAGS, "-o", PROGRAM, *inputs, *libraries])
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / PROGRAM).unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        scratch = Path(name)
+        for file, text in files.items():
+            (scratch / file).write_text(text, encoding="utf-8")
+        built = _run_steps(steps, scratch)
+        if not built.fault:
+            (scratch / PROGRAM).replace(folder / PROGRAM)
+    return built
+
+
+def _run_steps(steps: list[list[str]], scratch: Path) -> Built:
+    output = ""
+    for step in steps:
+        try:
+            result = run_process(step, BUILD_SECONDS, cwd=scratch)
+        except subprocess.TimeoutExpired:
+            message = (
+                f"Building took more than {BUILD_SECONDS} s. Look for a macro or an include without end."
+            )
+            return Built(Fault(diagnosis="build-error", message=message))
+        if "No space left on device" in result.stderr:
+            raise UserError(
+                f"the disk is full, so nothing can be built in {scratch.parent}. Free some space."
+            )
+        if result.returncode != 0:
+            return Built(Fault(diagnosis="build-error", message=_explain(result.stderr)))
+        output += result.stderr
+    return Built(None, _quote(output.splitlines()))
+
+
+def _explain(errors: str) -> str:
+    if missing := re.search(r"undefined (?:reference to|symbol:) [`']?(\w+)", errors):
+        return (
+            f"The code does not build: {missing[1]} is used but defined nowhere. Check its spelling. Your "
+            "functions must keep their names, must not be static, and in assembly must be listed as global."
+        )
+    lines = errors.splitlines()
+    first = next((number for number, line in enumerate(lines) if re.search("error", line, re.IGNORECASE)), 0)
+    return (
+        "The code does not build. The message gives the file and the line; if that line looks right, try the "
+        "one before. Put right the first error, since the others often follow from it.\n"
+        + _quote(lines[first:])
+    )
+
+
+def _quote(lines: list[str]) -> str:
+    """Indented, and without folders: the record is handed in, and a path can name its owner."""
+    return "\n".join(
+        "  " + re.sub(r"(?<![\w*/])/[^:'\"]*/(?=[\w.-]+:)", "", line[:300]) for line in lines[:LINES_QUOTED]
+    )

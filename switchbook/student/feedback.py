@@ -1,0 +1,96 @@
+"""Prints a student's figures and score."""
+
+import shutil
+import textwrap
+from decimal import Decimal
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from autograder.exercises.record import Record
+from autograder.exercises.scoring import CheckResult, Score
+from autograder.exercises.work import SHOWN_DIGITS
+from autograder.io.text import printable
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.record import Run
+
+FAILED = ("FAILED", "bold red")
+LABELS: dict[str | None, tuple[str, str]] = {  # by diagnosis
+    None: ("passed", "green"),
+    "stale": ("stale", "yellow"),
+    **dict.fromkeys(("not-run", "not-written", "not-measured", "unanswered"), ("to do", "yellow")),
+}
+INDENT = " " * 8
+
+
+def say(text: str = "", indent: str = "") -> None:
+    """Wraps sentences but not indented lines, which quote a tool. The text may be anybody's."""
+    width = min(shutil.get_terminal_size().columns, 100)
+    for raw in text.split("\n"):
+        line = printable(raw.expandtabs(), 2000)
+        if line.startswith(" "):
+            print(indent + line)
+        else:
+            wrapper = textwrap.TextWrapper(
+                width, indent, indent, break_long_words=False, break_on_hyphens=False
+            )
+            print(wrapper.fill(line))
+
+
+def print_score(result: Score) -> None:
+    """Checks that wait for the same thing share one message, and none is printed twice."""
+    console = Console(highlight=False, soft_wrap=True)
+    said: set[str] = set()
+    for message, checks in groupby(result.checks, _reason):
+        for check in checks:
+            label, style = LABELS.get(check.diagnosis, FAILED)
+            points = f"{check.points:g}/{check.available:g}"
+            console.print(Text.assemble((f"{label:<6}", style), f"  {points:<5} {check.title}"))
+        if message:
+            say("For the same reason as above." if message in said else message, INDENT)
+            said.add(message)
+    print()
+    for note in result.notes:
+        say(note)
+    if blank := [written.key for written in result.explanations if not written.text]:
+        say(f"Still to explain in answers.txt: {', '.join(blank)}.")
+    console.print(Text(result.headline, "bold"))
+
+
+def _reason(check: CheckResult) -> str:
+    if check.diagnosis == "unanswered" and check.message.endswith("not answered yet."):
+        return "Not answered yet in answers.txt."
+    return check.message
+
+
+def print_record(record: Record) -> None:
+    """The figures that the questions ask about."""
+    seen = {name: value for trial in record.trials.values() for name, value in trial.seen.items()}
+    seen |= record.run.facts if record.run else {}
+    if record.run and record.run.figures:
+        say(f"Measured on {record.machine.describe()}")
+        _print_figures(record.run)
+        if record.uncounted:
+            say(f"System calls were not counted, because {record.uncounted.reason}. That costs no points.")
+            say(record.uncounted.remedy)
+        print()
+    for name, value in seen.items():
+        say(f"  {name:<{max(map(len, seen))}}  {value}")
+    if seen:
+        print()
+    for name, trial in record.trials.items():
+        if trial.skipped:
+            say(f"The test {name} counts as passed, because {trial.skipped}.\n")
+
+
+def _print_figures(run: Run) -> None:
+    width = max(len("figure"), *(len(figure.name) for figure in run.figures))
+    say(f"  {'figure':<{width}} {'ns':>10} {'syscalls':>9} {'switches':>9}  one operation is")
+    for figure in run.figures:
+        summary = summarise(run, figure)
+        time = f"{Decimal(f'{summary.value:#.{SHOWN_DIGITS}g}'):f}" if summary else "-"
+        counts = (recount_per_op(run, figure, "syscalls"), switches_per_op(run, figure))
+        calls, switches = ("-" if count is None else f"{round(count, 2) + 0.0:.2f}" for count in counts)
+        about = f"not measured: {figure.not_measured.reason}" if figure.not_measured else figure.about
+        say(f"  {figure.name:<{width}} {time:>10} {calls:>9} {switches:>9}  {about}")

@@ -1,0 +1,48 @@
+"""`switchbook list`: the assignments, and how far each has got."""
+
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.exercises.answers import ANSWERS_FILE
+from autograder.exercises.course import load_course
+from autograder.exercises.scoring import Score, score
+from autograder.exercises.workbook import COURSE_FOLDER, EXERCISES_FOLDER, find_workbook, open_work
+from switchbook.student.feedback import say
+
+
+def print_progress(folder: Path) -> None:
+    if not folder.is_dir():
+        raise UserError(f"{folder} is not a folder. Name the one that `switchbook start` made.")
+    root = find_workbook(folder)
+    exercises = load_course(root / COURSE_FOLDER if root else None).exercises()
+    width = max(len(exercise.name) for exercise in exercises)
+    say(f"  {'assignment':<{width}}  chapter  {'points    state' if root else 'title'}")
+    for exercise in exercises:
+        rest = _progress(root / EXERCISES_FOLDER / exercise.name) if root else exercise.title
+        print(
+            f"{'*' if exercise.core else ' '} {exercise.name:<{width}}  {exercise.chapter or '':>7}  {rest}"
+        )
+    if any(exercise.core for exercise in exercises):
+        say("\n* marks the core path, for a short course.")
+    if not root:
+        say("There is no working copy here. Name yours, or make one with `switchbook start DIR`.")
+
+
+def _progress(folder: Path) -> str:
+    if not folder.is_dir():
+        return f"{'':<9} missing: `switchbook start` puts it back"
+    try:
+        result = score(*open_work(folder))
+    except UserError:
+        return f"{'':<9} unreadable: `switchbook check` says why"
+    return f"{f'{result.points:g}/{result.available:g}':<9} {_state(result)}"
+
+
+def _state(result: Score) -> str:
+    diagnoses = {check.diagnosis for check in result.checks}
+    if result.complete:
+        explained = all(written.text for written in result.explanations)
+        return "done" if explained else f"explanations still to write in {ANSWERS_FILE}"
+    if "stale" in diagnoses:
+        return "stale: the code changed after its last run"
+    return "not started" if diagnoses <= {"not-run", "unanswered"} else "in progress"

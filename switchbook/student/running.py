@@ -1,0 +1,61 @@
+"""`switchbook run EXERCISE_DIR`: records the student's code at work, then shows the figures and the score."""
+
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.exercises.definition import Exercise
+from autograder.exercises.library import student_files
+from autograder.exercises.record import RECORD_FILE, Record
+from autograder.exercises.scoring import Score, score
+from autograder.exercises.submission import Submission
+from autograder.exercises.workbook import open_work
+from autograder.io.files import write_atomically
+from autograder.io.locate import ARCHITECTURES
+from switchbook.locks import locked
+from switchbook.measuring.toolchain import Toolchain
+from switchbook.student.feedback import print_record, print_score, say
+from switchbook.student.recording import make_record
+
+
+def run_exercise(folder: Path, toolchain: Toolchain, cpu: int | None) -> int:
+    """Returns 1 if the code failed to build, pass its tests or be measured. Answers do not count."""
+    with locked(folder):
+        submission, course = open_work(folder)
+        exercise = course.exercise(submission.manifest.exercise)
+        if not student_files(exercise):
+            say(f"{exercise.name} has no code to run. Fill in answers.txt, then use `switchbook check`.")
+            return 0
+        sources = _sources(submission, exercise, toolchain.arch, folder)
+        key = submission.manifest.variant_key()
+        say(f"Building, testing and measuring {', '.join(sources)}...\n")
+        record = make_record(exercise, key, sources, toolchain, cpu, folder / "build", say)
+        record.earlier = _earlier_runs(score(submission, course), record)
+        write_atomically(folder / RECORD_FILE, record.model_dump_json())
+    print_record(record)
+    print_score(score(*open_work(folder)))
+    faults = [record.build_fault, record.run_fault, *(trial.fault for trial in record.trials.values())]
+    return 1 if any(faults) else 0
+
+
+def _sources(submission: Submission, exercise: Exercise, architecture: str, folder: Path) -> dict[str, str]:
+    names = student_files(exercise, architecture)
+    if missing := [name for name in names if name not in submission.files]:
+        restore = f"`switchbook start DIR --arch {architecture}`"
+        for other in ARCHITECTURES:
+            if set(student_files(exercise, other)) <= set(submission.files):
+                raise UserError(
+                    f"the code in {folder} is for {other}, not {architecture}. Add --arch {other} to run "
+                    f"it, or get the starter for {architecture} beside it with {restore}."
+                )
+        raise UserError(
+            f"{folder / missing[0]} is missing. {restore} puts its starter there and keeps your other files."
+        )
+    return submission.sources(names)
+
+
+def _earlier_runs(before: Score, record: Record) -> list[Record]:
+    """Keeps the run that the answers fit best, however often the same code is run again."""
+    old = before.record
+    if old is None or old.source_hash != record.source_hash:
+        return []
+    return [old.model_copy(update={"earlier": []})]

@@ -1,0 +1,60 @@
+"""An assignment's texts for one variant: the task, the blank answers file and the hints."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from autograder.exercises.definition import Exercise
+from autograder.exercises.questions import ChoiceQuestion, Explanation, NumberQuestion, Question
+from autograder.exercises.templates import fill_in
+from autograder.exercises.variant import Variant
+from autograder.io.files import MIB, read_limited
+from autograder.io.text import decode
+
+TASK_FILE, HINTS_FILE = "task.md", "hints.md"
+_ANSWERS_HEAD = """\
+# Write each answer after its colon. Lines that start with # are ignored.
+# A number may have a unit (1.5 us, 1500 ns). Three significant digits are enough.
+"""
+
+
+def documents(exercise: Exercise, variant: Variant, architecture: str) -> dict[str, str]:
+    """The task as README.md, and every other Markdown file but the hints."""
+    return {
+        "README.md" if path.name == TASK_FILE else path.name: _filled(path, variant, architecture)
+        for path in sorted(exercise.folder.glob("*.md"))
+        if path.name != HINTS_FILE and not path.name.lower().startswith(("solution", "readme"))
+    }
+
+
+def hints(exercise: Exercise, variant: Variant, architecture: str) -> list[str]:
+    """Each begins at a `## ` heading."""
+    path = exercise.folder / HINTS_FILE
+    text = _filled(path, variant, architecture) if path.is_file() else ""
+    return [hint.strip() for hint in re.split(r"^## ", text, flags=re.MULTILINE)[1:]]
+
+
+def _filled(path: Path, variant: Variant, architecture: str) -> str:
+    template = decode(read_limited(path, MIB), str(path))
+    return fill_in(template, {**variant, "architecture": architecture}, str(path))
+
+
+def blank_answers(exercise: Exercise, variant: Variant) -> str:
+    blocks = [f"# {exercise.title}\n{_ANSWERS_HEAD}"]
+    for question in exercise.questions:
+        prompt = " ".join(fill_in(question.prompt, variant, exercise.name).split())
+        parts = (prompt, f"({_what_is_wanted(question)})")
+        comment = [line for part in parts for line in textwrap.wrap(part, 88, break_on_hyphens=False)]
+        blocks.append("".join(f"# {line}\n" for line in comment) + f"{question.key}: \n")
+    return "\n".join(blocks)
+
+
+def _what_is_wanted(question: Question) -> str:
+    if isinstance(question, NumberQuestion):
+        return f"A number, in {question.unit}." if question.unit not in ("", "times") else "A number."
+    if isinstance(question, ChoiceQuestion):
+        kind = "All that apply, with commas between them, or `none`" if question.several else "One of"
+        return f"{kind}: {', '.join(question.options)}."
+    if isinstance(question, Explanation):
+        return f"A few sentences, on as many lines as you like. Marked by hand, out of {question.marks:g}."
+    return "A prediction: make it before you run anything. It is recorded, not graded."
