@@ -9,12 +9,12 @@ from typing import Any
 from autograder.classroom.attempts import Attempt, read_attempt
 from autograder.classroom.flags import other_courses
 from autograder.classroom.intake import find_files
-from autograder.classroom.lms.tables import without_controls
 from autograder.classroom.scratch import Scratch
 from autograder.classroom.store import Upload
 from autograder.errors import UserError
 from autograder.exercises.course import COURSE_FILE, Course, load_course
 from autograder.io.files import write_atomically
+from autograder.io.text import without_controls
 
 RESULTS = Path("results/results.json")
 

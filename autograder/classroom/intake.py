@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO
 
 from autograder.classroom.lms.names import sender_in
-from autograder.classroom.lms.tables import without_controls
 from autograder.classroom.store import Store, Upload
 from autograder.classroom.trees import (
     MOST_IN_DOWNLOAD,
@@ -29,6 +28,7 @@ from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
 from autograder.exercises.submission import MOST_BYTES, MOST_FILES
 from autograder.io.archive import make_archive, open_archive
+from autograder.io.text import without_controls
 
 DEEPEST = 4  # ZIPs inside one another
 MOST_IN_ONE_FILE = 50  # pieces of work in what one student sent

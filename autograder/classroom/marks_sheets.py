@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from itertools import chain, count, groupby
 from pathlib import Path
 
-from autograder.classroom.lms.tables import cell, column_named, csv_bytes, without_controls
 from autograder.classroom.marks import WITHDRAWN, Item, Marks
 from autograder.classroom.store import Mark, Store, digest
 from autograder.errors import UserError
 from autograder.io.files import MIB, read_limited, write_atomically
 from autograder.io.sheets import read_sheets
+from autograder.io.tables import cell, column_named, csv_bytes
+from autograder.io.text import without_controls
 
 FOLDER = "marks"
 # The columns, with their widths in a workbook.

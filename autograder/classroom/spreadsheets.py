@@ -9,6 +9,7 @@ from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.grades import Result, Status, weighted_share
 from autograder.classroom.store import Upload
 from autograder.classroom.students import Student
+from autograder.io.formatting import fixed
 
 Rows = Iterator[list[str]]
 GRADE_COLUMNS = "student name lms_id status score max_score written max_written percent late flags notes"
@@ -22,7 +23,7 @@ _WORTH_A_NOTE = {
 
 
 def number(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+    return "" if value is None else fixed(value, 2, trim=True)
 
 
 def grade_rows(book: Gradebook) -> Rows:

@@ -6,19 +6,8 @@ from dataclasses import dataclass
 
 from autograder.io.numbers import NumberError, parse_number
 from autograder.io.text import printable
-from autograder.io.units import NS_PER_UNIT
+from autograder.io.units import size_of
 
-_TIMES = NS_PER_UNIT | {"μs": 1e3, "min": 6e10}
-_TIME_WORDS = {"nano": 1, "micro": 1e3, "milli": 1e6, "": 1e9}
-_SCALES: tuple[dict[str, float], ...] = (
-    _TIMES
-    | {f"{short}ec": size for short, size in _TIMES.items() if short.endswith("s")}
-    | {f"{prefix}second": size for prefix, size in _TIME_WORDS.items()},
-    {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
-    {"b": 1, "byte": 1} | {f"{k}{b}": 1024**n for n, k in enumerate("kmg", 1) for b in ("", "b", "ib")},
-    {"%": 1, "percent": 1},
-    {"time": 1, "x": 1, "×": 1, "fold": 1},
-)
 _COUNT_PREFIXES = {"k": 1e3, "m": 1e6}
 _MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 _AMOUNT = re.compile(
@@ -54,21 +43,14 @@ def parse_amounts(text: str, unit: str) -> list[Amount]:
 
 
 def _scale(typed: str, unit: str) -> float:
-    def size(word: str, scales: dict[str, float]) -> float | None:
-        return scales.get(word) or (scales.get(word.removesuffix("s")) if len(word) > 3 else None)
-
     wanted = unicodedata.normalize("NFKC", unit).lower()
     if not typed or typed in (wanted, wanted.removesuffix("s"), wanted.removesuffix("es")):
         return 1
-    if not any(size(wanted, scales) for scales in _SCALES):  # a count of things
-        if typed in _COUNT_PREFIXES:
-            return _COUNT_PREFIXES[typed]
-        if not any(size(typed, scales) for scales in _SCALES):
-            return 1
-    for scales in _SCALES:
-        given, asked = size(typed, scales), size(wanted, scales)
-        if given and asked:
-            return given / asked
+    given, asked = size_of(typed), size_of(wanted)
+    if not asked and (not given or typed in _COUNT_PREFIXES):  # a count of things
+        return _COUNT_PREFIXES.get(typed, 1)
+    if given and asked and given[0] == asked[0]:
+        return given[1] / asked[1]
     remedy = f"Give it in {unit}, or as a plain number" if unit else "Give a plain number"
     raise NumberError(f"the unit '{printable(typed, 20)}' does not fit this question. {remedy}")
 

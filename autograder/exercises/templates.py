@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, StrictUndefined, Template, TemplateError
 
 from autograder.errors import UserError
-from autograder.results.quantities import rounded
+from autograder.io.formatting import rounded
 
 _JINJA = Environment(
     undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True, lstrip_blocks=True

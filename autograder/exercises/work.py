@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from autograder.exercises.record import Fault, Record
 from autograder.exercises.variant import Variant
+from autograder.io.formatting import rounded
 from autograder.judging.finding import Verdict
 from autograder.judging.judge import judge_run
 from autograder.results.estimate import recount_per_op, summarise, switches_per_op
-from autograder.results.quantities import rounded
 from autograder.results.record import Figure, Machine, Run, Summary
 
 SHOWN_DIGITS = 4  # of the figures that `switchbook run` prints

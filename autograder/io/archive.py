@@ -76,3 +76,7 @@ def make_archive(files: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> by
             member.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))

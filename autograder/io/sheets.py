@@ -6,46 +6,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 
 from autograder.errors import UserError
+from autograder.io.archive import is_zip
+from autograder.io.tables import (
+    MOST_COLUMNS,
+    MOST_WITH_PADDING,
+    Dialect,
+    Row,
+    Sheet,
+    too_many_columns,
+    too_many_rows,
+)
 from autograder.io.text import decode, encoding_of
 
 MOST_ROWS = 20_000
-MOST_WITH_PADDING = 200_000  # Spreadsheets add empty rows.
-MOST_COLUMNS = 2_000
 DELIMITERS = (",", ";", "\t", "|")
 _ROWS_TO_SNIFF, _LETTERS_TO_SNIFF = 200, 200_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 HeaderTest = Callable[[Sequence[str]], bool]
-
-
-@dataclass(frozen=True)
-class Row:
-    number: int  # the line or spreadsheet row, from 1
-    cells: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """What it takes to write a text table back as it came."""
-
-    delimiter: str
-    encoding: str
-    newline: str
-
-
-@dataclass(frozen=True)
-class Sheet:
-    rows: list[Row]  # those that are not empty, with the space around each cell removed
-    dialect: Dialect | None = None  # None for a sheet of a workbook
-    title: str = ""
-
-
-def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def is_office_file(data: bytes) -> bool:
@@ -76,14 +57,6 @@ def read_sheets(
         raise too_many_rows(source, most_rows)
     newline = "\r\n" if b"\r" in data else "\n"
     return [Sheet(rows, Dialect(delimiter, encoding_of(data), newline))]
-
-
-def too_many_rows(source: str, most_rows: int) -> UserError:
-    return UserError(f"{source}: more than the limit of {most_rows:,} rows. Split the file.")
-
-
-def too_many_columns(place: str) -> UserError:
-    return UserError(f"{place}: more than the limit of {MOST_COLUMNS:,} columns. Remove some.")
 
 
 def _fit(text: str, delimiter: str, is_header: HeaderTest | None) -> tuple[bool, int, int]:

@@ -4,20 +4,30 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from autograder.results.quantities import rounded
+from autograder.io.formatting import rounded
 
 TICKS, COUNT = "ticks", "count"
-NS_PER_UNIT = {"ps": 1e-3, "ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
-_SPELLINGS = {
-    "ps": "p(ico)?-?(s|secs?|seconds?)",
-    "ns": "n(ano)?-?(s|secs?|seconds?|sek|sekunden?)",
+_SECOND = "(s|secs?|seconds?|sek|sekunden?)"
+# Every unit that people may type: its spellings, what it measures, and its size.
+_UNITS = {
+    "ps": (f"p(ico)?-?{_SECOND}", "time", 1e-3),
+    "ns": (f"n(ano)?-?{_SECOND}", "time", 1.0),
     # Beside µ itself: what becomes of it when UTF-8, DOS or Mac text is read as Windows-1252.
-    "us": "(u|μ|âμ|æ|¬μ|mu|mi[ck]ro)-?(s|secs?|seconds?|sek|sekunden?)",
-    "ms": "m(illi)?-?(s|secs?|seconds?|sek|sekunden?)",
-    "s": "s|secs?|seconds?|sek|sekunden?",
+    "us": (f"(u|μ|âμ|æ|¬μ|mu|mi[ck]ro)-?{_SECOND}", "time", 1e3),
+    "ms": (f"m(illi)?-?{_SECOND}", "time", 1e6),
+    "s": (_SECOND, "time", 1e9),
+    "min": ("mins?", "time", 6e10),
+    **{f"{k}Hz": (f"{k.lower()}hz", "rate", 1e3**n) for n, k in enumerate(["", "k", "M", "G"])},
+    "B": ("b|bytes?", "size", 1),
+    **{f"{k}iB": (f"{k.lower()}(b|ibs?)?", "size", 1024**n) for n, k in enumerate("KMG", 1)},
+    "%": ("%|percents?", "share", 1),
+    "times": ("times?|x|×|folds?", "ratio", 1),
+}
+_COUNTED = {
     TICKS: "((tsc|cpu|clock|core)[ _-]?)?(ticks?|cycles?|cyc|clocks?)|tsc",
     COUNT: "counts?|calls|switches|times",
 }
+NS_PER_UNIT = {unit: _UNITS[unit][2] for unit in ("ps", "ns", "us", "ms", "s")}
 _LONGEST = 100
 _CELL = re.compile(r"(?P<number>.*?[0-9][.,]?) *(?P<unit>(?:[^\W\d]|[(\[¬])[^0-9]*)?")
 
@@ -33,9 +43,22 @@ class Cell:
 
 def unit_named(text: str) -> str | None:
     """A key of NS_PER_UNIT, or TICKS or COUNT. A trailing `/op` or `per call` is allowed."""
+    spellings = {unit: _UNITS[unit][0] for unit in NS_PER_UNIT} | _COUNTED
+    name = _plain(text)
+    return next((unit for unit, pattern in spellings.items() if re.fullmatch(pattern, name)), None)
+
+
+def size_of(text: str) -> tuple[str, float] | None:
+    """What the unit measures and its size, such as ("time", 1000) for `µs`. None for a word for things."""
+    name = _plain(text)
+    return next(
+        ((kind, size) for pattern, kind, size in _UNITS.values() if re.fullmatch(pattern, name)), None
+    )
+
+
+def _plain(text: str) -> str:
     name = unicodedata.normalize("NFKC", text[:_LONGEST]).casefold().strip("[]() .")
-    name = re.sub(r" *(/| per ) *(op|operation|call|syscall|iter|iteration|(context )?switch)$", "", name)
-    return next((unit for unit, pattern in _SPELLINGS.items() if re.fullmatch(pattern, name)), None)
+    return re.sub(r" *(/| per ) *(op|operation|call|syscall|iter|iteration|(context )?switch)$", "", name)
 
 
 def split_value(text: str) -> Cell:

@@ -10,7 +10,7 @@ import openpyxl
 from autograder.errors import UserError
 from autograder.io.files import MIB
 from autograder.io.numbers import is_ambiguous
-from autograder.io.sheets import MOST_COLUMNS, MOST_WITH_PADDING, Row, Sheet, too_many_columns, too_many_rows
+from autograder.io.tables import MOST_COLUMNS, MOST_WITH_PADDING, Row, Sheet, too_many_columns, too_many_rows
 from autograder.io.text import printable
 
 MOST_XML_BYTES = 4 * MIB

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from autograder.results.quantities import Quantity, format_ns
+from autograder.io.formatting import format_ns
+from autograder.results.quantities import Quantity
 from autograder.results.record import Figure, Run, Summary
 
 COUNTS = frozenset({Quantity.CONTEXT_SWITCHES, Quantity.SYSCALLS})

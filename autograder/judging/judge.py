@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.io.formatting import format_ns
 from autograder.io.text import printable
 from autograder.judging.claim import COUNTS, Claim
 from autograder.judging.diagnoses import ADVICE
@@ -14,7 +15,6 @@ from autograder.judging.readers.recognise import read_claims, read_input
 from autograder.judging.rules.base import RULES, Objection, Stage
 from autograder.judging.rules.expected import range_for
 from autograder.judging.rules.peers import Peers
-from autograder.results.quantities import format_ns
 from autograder.results.record import Machine, Results, Run
 
 MOST_EVIDENCE = 3  # objections quoted in one message

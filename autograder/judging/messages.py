@@ -5,9 +5,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from autograder.io.formatting import format_ns
 from autograder.io.text import printable
 from autograder.judging.finding import Finding, Verdict
-from autograder.results.quantities import format_ns
 
 WIDTH = 80
 MOST_NAMED = 4  # of the other figures that share a message

@@ -1,8 +1,6 @@
-"""What a figure can claim to be, and how times are written."""
+"""What a figure can claim to be."""
 
 from enum import Enum
-
-TIME_UNITS = (("s", 1e9), ("ms", 1e6), ("µs", 1e3), ("ns", 1))  # and their nanoseconds
 
 
 class Quantity(str, Enum):
@@ -26,25 +24,3 @@ class Quantity(str, Enum):
     CONTEXT_SWITCHES = "context_switches"  # this and the next two come from tools
     SYSCALLS = "syscalls"
     ELAPSED = "elapsed"
-
-
-def format_ns(ns: float) -> str:
-    """A time to three significant digits in the unit that suits it, such as `6.71 µs`."""
-    ns = rounded(ns)
-    unit, size = time_unit_for(ns)
-    return f"{_three_digits(ns / size)} {unit}"
-
-
-def time_unit_for(ns: float) -> tuple[str, float]:
-    """The largest of which that time holds at least one."""
-    return next((step for step in TIME_UNITS if abs(ns) >= step[1]), TIME_UNITS[-1])
-
-
-def rounded(number: float, digits: int = 3) -> float:
-    """To that many significant digits."""
-    return float(f"{number:.{digits}g}")
-
-
-def _three_digits(number: float) -> str:
-    decimals = 0 if abs(number) >= 100 or number == 0 else 1 if abs(number) >= 10 else 2
-    return f"{number:.{decimals}f}"

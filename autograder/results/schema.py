@@ -1,4 +1,4 @@
-"""The published JSON Schema of a results file: python -m autograder.results.schema > docs/results.schema.json"""
+"""The JSON Schema of a results file: python -m autograder.results.schema > docs/results.schema.json"""
 
 import json
 from typing import Any

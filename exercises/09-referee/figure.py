@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from autograder.io.formatting import format_ns
 from autograder.judging.diagnoses import Diagnosis
-from autograder.results.quantities import Quantity, format_ns
+from autograder.results.quantities import Quantity
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from switchbook.present.amounts import Unavailable, format_number
+from autograder.io.formatting import format_number
+from autograder.io.text import on_one_line
+from switchbook.present.amounts import Unavailable
 
 _SPECIAL = re.compile(r"[!-/:-@\[-`{-~]")  # all ASCII punctuation, each of which CommonMark lets us escape
-
-
-def one_line(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\N{NO-BREAK SPACE}" else " " for c in text)
 
 
 def to_myst(value: object) -> Markup:
@@ -25,12 +23,12 @@ def to_myst(value: object) -> Markup:
         value = format_number(value)
     elif isinstance(value, int):
         value = f"{value:,}"
-    return Markup(_SPECIAL.sub(r"\\\g<0>", one_line(str(value))))
+    return Markup(_SPECIAL.sub(r"\\\g<0>", on_one_line(str(value))))
 
 
 def code(text: object) -> Markup:
     """Any text as a code span."""
-    line = one_line(str(text))
+    line = on_one_line(str(text))
     ticks = "`" * (_longest_run("`", line) + 1)
     return Markup(f"{ticks} {line} {ticks}")
 
@@ -38,7 +36,7 @@ def code(text: object) -> Markup:
 def directive(name: str, argument: str = "", body: str = "", **options: object) -> Markup:
     """`argument` and `body` must be MyST, or code. An option's underscores become hyphens."""
     settings = [
-        f":{key.rstrip('_').replace('_', '-')}: {json.dumps(one_line(str(value)), ensure_ascii=False)}"
+        f":{key.rstrip('_').replace('_', '-')}: {json.dumps(on_one_line(str(value)), ensure_ascii=False)}"
         for key, value in options.items()
         if value is not None
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from autograder.io.formatting import format_number
 from autograder.sections import CHAPTERS, Section
 from switchbook.book import myst
 from switchbook.book.myst import directive, to_myst
@@ -12,7 +13,7 @@ from switchbook.book.passages import Passages
 from switchbook.book.pictures import Pictures
 from switchbook.book.tables import figure_table
 from switchbook.present import published
-from switchbook.present.amounts import Time, exactly, format_number
+from switchbook.present.amounts import Time, exactly
 from switchbook.present.listings import ARCHITECTURES, Listing, assembly_path, read_listing
 from switchbook.present.live import Live
 

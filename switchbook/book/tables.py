@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from autograder.io.formatting import format_count
 from autograder.results.estimate import recount_per_op, summarise, switches_per_op
 from autograder.results.record import Figure, Run
 from switchbook.book.myst import table
@@ -52,4 +53,4 @@ def _row(live: Live, experiment: str, run: Run, figure: Figure) -> list[str | No
 
 
 def _count(count: float | None) -> str | None:
-    return None if count is None else f"{round(count, 2) + 0:.2f}".replace("-", "−")
+    return None if count is None else format_count(count)

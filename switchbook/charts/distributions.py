@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from statistics import median
 
+from autograder.io.formatting import format_amount
 from autograder.results.estimate import ns_per_tick, samples_ns, summarise
 from autograder.results.record import Run
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
-from switchbook.charts.wording import format_amount
 
 BINS = 60
 # The slowest samples would squeeze all others into one bin, so the plot ends at the first of these.

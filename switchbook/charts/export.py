@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 
 import matplotlib.style
 
-from autograder.classroom.lms.tables import as_text
 from autograder.io.files import write_atomically
+from autograder.io.tables import as_text
+from autograder.io.text import one_line
 from switchbook.charts.drawing.picture import draw
 from switchbook.charts.drawing.sheet import INK
 from switchbook.charts.model import Chart
-from switchbook.charts.wording import one_line
 
 Format = Literal["svg", "pdf", "png"]
 FORMATS: tuple[Format, ...] = ("svg", "pdf", "png")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from switchbook.charts.wording import format_amount
+from autograder.io.formatting import format_amount
 
 EMULATED = "EMULATED: these are not hardware times"
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from autograder.io.formatting import format_round
 from autograder.results.record import Figure, Machine, Results, Run
 from switchbook.charts.model import Axis, Chart, Point, Series
 from switchbook.charts.readings import choose_scale, gap_notes, not_run, point_of, reading
-from switchbook.charts.wording import format_round
 
 MOST_ROWS = 40
 PER_OPERATION = "Time per operation"

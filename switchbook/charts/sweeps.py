@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from autograder.io.formatting import format_amount, format_round
 from autograder.results.record import Figure, Machine, Run
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
 from switchbook.charts.readings import choose_scale, gap_notes, point_of
-from switchbook.charts.wording import format_amount, format_round
 
 MOST_CURVES = 10
 MOST_YARDSTICKS = 4

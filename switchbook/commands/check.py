@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.io.sheets import is_zip
+from autograder.io.archive import is_zip
 from autograder.judging.finding import Verdict
 from autograder.results.quantities import Quantity
 

@@ -8,7 +8,6 @@ from autograder.classroom.attempts import read_attempt
 from autograder.classroom.gradebook import build_gradebook
 from autograder.classroom.guesses import find_misplaced, forget_false_senders, guess_exercises
 from autograder.classroom.intake import find_files
-from autograder.classroom.lms.tables import without_controls
 from autograder.classroom.lms_files import LmsTable, is_lms_file, stored_tables
 from autograder.classroom.marks import Marks
 from autograder.classroom.marks_sheets import LARGEST, merge_sheets
@@ -18,7 +17,7 @@ from autograder.errors import UserError
 from autograder.exercises.course import Course, load_course
 from autograder.io.files import read_limited
 from autograder.io.locate import reference_run
-from autograder.io.text import printable
+from autograder.io.text import printable, without_controls
 from autograder.results.loading import load_results
 from switchbook.instructor.outputs import Writer, finish_outputs, write_outputs
 from switchbook.instructor.report import ClassReport

@@ -10,7 +10,6 @@ from autograder.classroom.attempts import Attempt
 from autograder.classroom.flags import some
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.lms.names import moodle_feedback_folder
-from autograder.classroom.lms.tables import csv_bytes
 from autograder.classroom.lms_files import LmsTable
 from autograder.classroom.marks import Item
 from autograder.classroom.marks_sheets import FOLDER, Sheets, issue_sheets
@@ -19,6 +18,7 @@ from autograder.classroom.spreadsheets import file_rows, flag_rows, grade_rows
 from autograder.classroom.store import Store, digest
 from autograder.io.archive import make_archive
 from autograder.io.files import write_atomically
+from autograder.io.tables import csv_bytes
 from switchbook.instructor.feedback import feedback_names, feedback_page
 from switchbook.instructor.report import ClassReport, report_page
 from switchbook.instructor.terminal import at_most, counted

@@ -10,7 +10,7 @@ from autograder.classroom.attempts import MOST_FIGURES, Attempt
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.grades import Status
 from autograder.exercises.scoring import Score
-from autograder.results.quantities import format_ns
+from autograder.io.formatting import format_ns
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
 from switchbook.present.page import render_page
 

@@ -1,10 +1,10 @@
 """Measured times that carry their intervals into every sum, comparison and sentence."""
 
 import math
-import re
 from dataclasses import dataclass
 
-from autograder.results.quantities import format_ns, rounded
+from autograder.io.formatting import format_ns, format_number, format_round, rounded, typeset
+from switchbook.charts.wording import with_units_attached
 
 ALIKE = 0.2  # times that differ by more are not called the same, however wide their errors
 
@@ -17,22 +17,14 @@ class Unavailable(Exception):
         self.experiment = experiment  # running it would help
 
 
-def format_number(number: float, digits: int = 3) -> str:
-    """Such as `0.0021`, `2`, `41.7` or `1,250`: never an exponent, never a trailing zero."""
-    if number == 0:
-        return "0"
-    decimals = max(0, digits - 1 - math.floor(math.log10(abs(number))))
-    text = f"{float(f'{number:.{digits}g}'):,.{decimals}f}"
-    return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
-
-
 def format_time(ns: float) -> str:
-    return format_ns(ns).replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+    """For a sentence, in which no line may break before the unit."""
+    return with_units_attached(typeset(format_ns(ns)))
 
 
 def format_bare(ns: float) -> str:
     """Without the zeros that would claim more digits than the number has: `52 ns`, not `52.0 ns`."""
-    return re.sub(r"\.0+\b|(?<=\.\d)0\b", "", format_time(ns))
+    return with_units_attached(format_round(rounded(ns), "ns"))
 
 
 @dataclass(frozen=True, eq=False)

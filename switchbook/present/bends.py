@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from autograder.io.formatting import format_round
 from autograder.results.record import Results
 from switchbook.charts.ratio import bounds
 from switchbook.charts.readings import reading
 from switchbook.charts.sweeps import cache_kib, curves_of
-from switchbook.charts.wording import format_round
 
 RISE = 1.5  # times the direct cost
 

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from typer import echo, style
 
+from autograder.io.formatting import format_ns
 from autograder.io.text import printable
 from autograder.judging.finding import CAVEAT, Finding, Verdict
 from autograder.judging.messages import WIDTH, explain, label_of, tally, value_of, wrap
 from autograder.results.catalogue import EXPERIMENTS
-from autograder.results.quantities import format_ns
 
 COLOURS = {Verdict.PLAUSIBLE: "green", Verdict.UNUSUAL: "yellow", Verdict.IMPLAUSIBLE: "red"}
 WIDEST_NAME = 24

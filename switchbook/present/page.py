@@ -7,8 +7,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder import __version__
+from autograder.io.formatting import format_amount, format_count
 from switchbook.charts.model import Chart
-from switchbook.charts.wording import format_amount, format_count, with_units_attached
+from switchbook.charts.wording import with_units_attached
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from autograder.results.quantities import format_ns
+from autograder.io.formatting import format_ns
 from autograder.sections import Section
 from switchbook.problems.model import Part, Problem, Table, about, draw, exact
 

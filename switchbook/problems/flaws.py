@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from autograder.results.quantities import Quantity, format_ns, rounded
+from autograder.io.formatting import format_ns, rounded
+from autograder.results.quantities import Quantity
 from autograder.sections import Section
 from switchbook.problems.model import Part, Problem, Table, about, draw, exact
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from autograder.results.quantities import rounded
+from autograder.io.formatting import format_number, rounded
 from autograder.sections import Section
-from switchbook.present.amounts import format_number
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from autograder.results.quantities import format_ns, rounded
+from autograder.io.formatting import format_ns, rounded
 from autograder.sections import Section
 from switchbook.problems.model import Part, Problem, Table, about, draw, exact
 

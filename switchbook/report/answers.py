@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from autograder.io.formatting import format_amount, format_count, format_ratio
 from autograder.results.estimate import recount_per_op, switches_per_op
 from autograder.results.record import Figure, Results, Run
 from switchbook.charts.model import Point
 from switchbook.charts.ratio import Ratio, differ, ratio_of
 from switchbook.charts.readings import reading
-from switchbook.charts.wording import format_amount, format_count, format_ratio
 from switchbook.present.bends import describe_bends
 
 Named = tuple[str, str]  # a figure's name, and what a sentence calls it

@@ -8,8 +8,9 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from autograder.io.formatting import format_amount, format_ratio
+from autograder.io.text import one_line
 from switchbook.charts.model import Point
-from switchbook.charts.wording import format_amount, format_ratio, one_line
 from switchbook.report.compare import Comparison, Pair, Unpaired
 
 NAMES_LISTED = 4

@@ -1,7 +1,7 @@
 """A machine's description as labelled lines."""
 
+from autograder.io.formatting import format_round
 from autograder.results.record import Machine
-from switchbook.charts.wording import format_round
 
 UNKNOWN = "unknown"
 YES_NO = {True: "yes", False: "no", None: UNKNOWN}

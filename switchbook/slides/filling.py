@@ -7,13 +7,14 @@ from typing import Any
 
 import jinja2
 
+from autograder.io.formatting import format_count, format_number
 from autograder.io.locate import reference_run
+from autograder.io.text import one_line
 from autograder.results.loading import load_results
 from autograder.results.record import Results
 from switchbook.charts import Chart
-from switchbook.charts.wording import format_count, one_line
 from switchbook.present import published
-from switchbook.present.amounts import Unavailable, exactly, format_number
+from switchbook.present.amounts import Unavailable, exactly
 from switchbook.present.bends import describe_bends
 from switchbook.present.live import Live
 from switchbook.slides.figures import NOT_MEASURED, chart_for

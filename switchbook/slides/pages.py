@@ -10,7 +10,7 @@ from pptx.presentation import Presentation
 from pptx.slide import SlideLayout
 from pptx.util import Pt
 
-from switchbook.charts.wording import one_line
+from autograder.io.text import one_line
 from switchbook.present.diagrams import read_diagram
 from switchbook.slides.drawing import blocks, text
 from switchbook.slides.drawing.bars import draw_bars

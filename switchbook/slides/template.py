@@ -12,7 +12,7 @@ from pptx.shapes.base import BaseShape
 from pptx.slide import Slide, SlideLayout
 
 from autograder.errors import UserError
-from switchbook.charts.wording import one_line
+from autograder.io.text import one_line
 from switchbook.slides.house_style import house_template
 from switchbook.slides.template_file import SAVE_AS, layouts, read_template
 

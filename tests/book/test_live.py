@@ -3,9 +3,10 @@
 import pytest
 
 from autograder.errors import UserError
+from autograder.io.formatting import format_number
 from autograder.results.record import NotMeasured
 from switchbook.book.sources import render
-from switchbook.present.amounts import Time, Unavailable, exactly, format_number
+from switchbook.present.amounts import Time, Unavailable, exactly
 from switchbook.present.live import Live
 
 CALL = '{% live %}It took {{ fig("syscall.syscall") }}.{% endlive %}'

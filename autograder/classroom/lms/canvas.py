@@ -4,18 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from autograder.classroom.lms.names import Account
-from autograder.classroom.lms.tables import (
-    FOR_SPREADSHEETS,
-    Filled,
-    Member,
-    cell,
-    column_named,
-    csv_bytes,
-    differs,
-    scaled,
-)
+from autograder.classroom.lms.tables import Filled, Member, differs, scaled
 from autograder.errors import UserError
-from autograder.io.sheets import Row, Sheet
+from autograder.io.tables import FOR_SPREADSHEETS, Row, Sheet, cell, column_named, csv_bytes
 from autograder.io.text import printable
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>[0-9]+)\)", re.DOTALL)

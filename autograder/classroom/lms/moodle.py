@@ -5,18 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from autograder.classroom.lms.names import Account
-from autograder.classroom.lms.tables import (
-    FOR_SPREADSHEETS,
-    Filled,
-    Member,
-    cell,
-    column_named,
-    csv_bytes,
-    differs,
-    scaled,
-)
+from autograder.classroom.lms.tables import Filled, Member, differs, scaled
 from autograder.errors import UserError
-from autograder.io.sheets import Sheet
+from autograder.io.tables import FOR_SPREADSHEETS, Sheet, cell, column_named, csv_bytes
 from autograder.io.text import printable
 
 # Moodle writes its headers in the teacher's language. These are English, German, French and Spanish.

@@ -1,20 +1,11 @@
-"""What Moodle's worksheet and Canvas's gradebook have in common, and CSV in which text stays text."""
+"""What Moodle's worksheet and Canvas's gradebook have in common."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.lms.names import Account
 from autograder.errors import UserError
 from autograder.io.numbers import NumberError, decimal_mark_of, parse_number
-from autograder.io.sheets import Dialect, Row
-
-FOR_SPREADSHEETS = Dialect(",", "utf-8-sig", "\r\n")  # without the mark, Excel garbles accents
-_FORMULA = re.compile(r"\s*[=+@-]")
-_HARMLESS = re.compile(r"-[0-9.,]*")  # a negative number, or Moodle's dash for no date
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+from autograder.io.tables import Row
 
 
 @dataclass(frozen=True)
@@ -34,40 +25,6 @@ class Filled:
     content: bytes
     entered: int
     remarks: list[str] = field(default_factory=list)
-
-
-def without_controls(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
-def as_text(cell: str) -> str:
-    """The cell, such that no spreadsheet takes it for a formula."""
-    cell = without_controls(cell)
-    return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
-
-
-def csv_bytes(rows: Iterable[Sequence[str]], dialect: Dialect = FOR_SPREADSHEETS) -> bytes:
-    """Always UTF-8, which is what both systems expect."""
-    text = io.StringIO()
-    plain = csv.writer(text, delimiter=dialect.delimiter, lineterminator=dialect.newline)
-    quoted = csv.writer(
-        text, delimiter=dialect.delimiter, lineterminator=dialect.newline, quoting=csv.QUOTE_ALL
-    )
-    for row in rows:
-        cells = [as_text(cell) for cell in row]
-        # A spreadsheet set to another delimiter would start a new cell inside `x;=1`.
-        splits = any(re.search(r"[;,\t\n]\s*[=+@-]", cell) for cell in cells)
-        (quoted if splits else plain).writerow(cells)
-    return text.getvalue().encode("utf-8" if dialect.encoding == "utf-8" else "utf-8-sig")
-
-
-def cell(row: Row, column: int | None) -> str:
-    return row.cells[column] if column is not None and column < len(row.cells) else ""
-
-
-def column_named(header: Sequence[str], names: Iterable[str]) -> int | None:
-    wanted = {name.casefold() for name in names}
-    return next((index for index, title in enumerate(header) if title.casefold() in wanted), None)
 
 
 def scaled(share: float, maximum: str, place: str) -> str:

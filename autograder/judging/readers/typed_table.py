@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.errors import UserError
 from autograder.io.numbers import NumberError, decimal_mark_of, is_ambiguous, parse_number
-from autograder.io.sheets import Row, Sheet
+from autograder.io.tables import Row, Sheet
 from autograder.io.text import printable
 from autograder.io.units import COUNT, NS_PER_UNIT, TICKS, split_value, to_ns, unit_named
 from autograder.judging.claim import COUNTS, Claim, Setting

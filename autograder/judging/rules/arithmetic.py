@@ -3,13 +3,13 @@
 import math
 from statistics import median
 
+from autograder.io.formatting import format_ns
 from autograder.judging.claim import Claim
 from autograder.judging.diagnoses import Diagnosis as D
 from autograder.judging.rules.base import Objection, Stage, implausible, rule, unusual
 from autograder.judging.rules.expected import MS, US
 from autograder.judging.rules.peers import Peers
 from autograder.results.quantities import Quantity as Q
-from autograder.results.quantities import format_ns
 from autograder.results.record import Loop, Run
 
 RATE_TOLERANCE = 0.01

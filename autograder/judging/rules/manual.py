@@ -1,4 +1,4 @@
-"""Writes the generated tables of docs/grader.md: `python -m autograder.judging.rules.manual docs/grader.md`."""
+"""Writes the tables of docs/grader.md: `python -m autograder.judging.rules.manual docs/grader.md`."""
 
 import math
 import re
@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from autograder.io.files import write_atomically
+from autograder.io.formatting import format_ns
 from autograder.judging.diagnoses import ADVICE
 from autograder.judging.rules.base import RULES, TIMES
 from autograder.judging.rules.expected import RANGES
-from autograder.results.quantities import Quantity, format_ns
+from autograder.results.quantities import Quantity
 
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

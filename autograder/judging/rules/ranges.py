@@ -1,5 +1,6 @@
 """The last resort: is the figure anywhere near what machines do, and if not, which mistake lands there?"""
 
+from autograder.io.formatting import format_ns
 from autograder.judging.claim import Claim
 from autograder.judging.diagnoses import NO_COUNTER_READ
 from autograder.judging.diagnoses import Diagnosis as D
@@ -8,7 +9,6 @@ from autograder.judging.rules.expected import MS, RANGES, REAL_CALLS, SWITCHING,
 from autograder.judging.rules.peers import Peers
 from autograder.results.estimate import summarise
 from autograder.results.quantities import Quantity as Q
-from autograder.results.quantities import format_ns
 
 FUNCTION_CALL_NS = 0.8  # Below it not even a cached answer fits.
 SLACK_NS = (22 * US, 135 * US)  # from half a sleep of 50 µs to two, with their wake-ups

@@ -1,5 +1,6 @@
 """Is there a number to talk about? If one of these rules speaks, relations and ranges are not tried."""
 
+from autograder.io.formatting import format_ns
 from autograder.judging.claim import Claim
 from autograder.judging.diagnoses import Advice
 from autograder.judging.diagnoses import Diagnosis as D
@@ -8,7 +9,6 @@ from autograder.judging.rules.expected import range_for
 from autograder.judging.rules.peers import Peers
 from autograder.results.estimate import ns_per_tick
 from autograder.results.quantities import Quantity as Q
-from autograder.results.quantities import format_ns
 from autograder.sections import Section
 
 SLOWEST_COUNTER_GHZ, FASTEST_CORE_GHZ = 0.0009, 10

@@ -2,6 +2,7 @@
 
 import math
 
+from autograder.io.formatting import format_ns
 from autograder.judging.claim import Claim
 from autograder.judging.diagnoses import NO_COUNTER_READ
 from autograder.judging.diagnoses import Diagnosis as D
@@ -9,7 +10,6 @@ from autograder.judging.rules.base import TIMES, Objection, Stage, implausible, 
 from autograder.judging.rules.expected import RANGES, REAL_CALLS, US, range_for
 from autograder.judging.rules.peers import Peers, placed_like
 from autograder.results.quantities import Quantity as Q
-from autograder.results.quantities import format_ns
 
 FASTEST_COUNTER_GHZ = 4.8  # The TSC runs at the base frequency; only boost goes higher.
 QUICKEST_NET_SWITCH_NS = 550  # Schmid's. Above it, a switch may honestly cost less than a dear system call.

@@ -1,5 +1,6 @@
 """Holds each figure against the number of switches that the kernel counted."""
 
+from autograder.io.formatting import format_ns
 from autograder.judging.claim import Claim
 from autograder.judging.diagnoses import Advice
 from autograder.judging.diagnoses import Diagnosis as D
@@ -9,7 +10,6 @@ from autograder.judging.rules.expected import REAL_CALLS, SWITCHING, US
 from autograder.judging.rules.peers import Peers
 from autograder.results.estimate import recount_per_op
 from autograder.results.quantities import Quantity as Q
-from autograder.results.quantities import format_ns
 from autograder.results.record import Loop
 from autograder.sections import Section
 

@@ -1,5 +1,6 @@
 """The kinds that have rows. A row's label stands above it, which leaves the whole width to both."""
 
+from autograder.io.formatting import format_amount
 from switchbook.charts.drawing.ruler import Ruler, draw_across
 from switchbook.charts.drawing.sheet import (
     LEADING,
@@ -13,7 +14,6 @@ from switchbook.charts.drawing.sheet import (
     wrap,
 )
 from switchbook.charts.model import COLOURS, SUBDUED, Chart, Point
-from switchbook.charts.wording import format_amount
 
 ACROSS = (MARGIN + 3.0, WIDTH - MARGIN - 3.0)
 ALONE: Style = {"linestyle": "none", "markeredgewidth": 1}

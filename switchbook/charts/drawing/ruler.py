@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import MaxNLocator
 
+from autograder.io.formatting import format_round
 from switchbook.charts.drawing.sheet import FAINT, MARGIN, SMALL, WIDTH, Sheet, text_width, wrap
 from switchbook.charts.model import Axis
-from switchbook.charts.wording import format_round
 
 SCALE_NOTES = {"linear": "", "log": " (log scale)", "symlog": " (log scale, linear near zero)"}
 SYMLOG_DECADES = 4

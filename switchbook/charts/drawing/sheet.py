@@ -15,7 +15,8 @@ from matplotlib.patches import Polygon
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
-from switchbook.charts.wording import one_line, with_units_attached
+from autograder.io.text import one_line
+from switchbook.charts.wording import with_units_attached
 
 WIDTH = 345
 MARGIN = 5

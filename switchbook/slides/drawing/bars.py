@@ -5,9 +5,9 @@ from typing import Any
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 
+from autograder.io.formatting import format_amount, format_round, rounded
 from switchbook.charts import Chart, Point
 from switchbook.charts.model import SUBDUED
-from switchbook.charts.wording import format_amount, format_round
 from switchbook.slides.drawing import chart_parts as parts
 from switchbook.slides.drawing import text
 from switchbook.slides.drawing.canvas import Box, Canvas, drawing_xml
@@ -76,6 +76,6 @@ def draw_bars(canvas: Canvas, box: Box, chart: Chart) -> None:
 def _label(point: Point) -> list[Run]:
     runs = [Run(f"\N{NO-BREAK SPACE}{format_amount(point.value)}", bold=True)]
     if point.high is not None:
-        error = float(f"{point.high - point.value:.2g}")
+        error = rounded(point.high - point.value, 2)
         runs.append(Run(f" ± {format_round(error, 'ns')}" + (f", {point.remark}" if point.remark else "")))
     return runs

@@ -1,8 +1,9 @@
 """The traced switches, with a lane for each task. PowerPoint has no such chart, so it is made of shapes."""
 
+from autograder.io.formatting import format_amount
+from autograder.io.text import one_line
 from switchbook.charts import Chart
 from switchbook.charts.model import SUBDUED
-from switchbook.charts.wording import format_amount, one_line
 from switchbook.slides.drawing import text
 from switchbook.slides.drawing.canvas import Box, Canvas, describe, fill_xml
 from switchbook.slides.drawing.chart_parts import SIZE, accent, cell_text

@@ -1,0 +1,78 @@
+"""Tables as rows of text: their limits, finding a column, and CSV in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from autograder.errors import UserError
+from autograder.io.text import without_controls
+
+MOST_WITH_PADDING = 200_000  # Spreadsheets add empty rows.
+MOST_COLUMNS = 2_000
+_FORMULA = re.compile(r"\s*[=+@-]")
+_HARMLESS = re.compile(r"-[0-9.,]*")  # a negative number, or Moodle's dash for no date
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # the line or spreadsheet row, from 1
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What it takes to write a text table back as it came."""
+
+    delimiter: str
+    encoding: str
+    newline: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]  # those that are not empty, with the space around each cell removed
+    dialect: Dialect | None = None  # None for a sheet of a workbook
+    title: str = ""
+
+
+FOR_SPREADSHEETS = Dialect(",", "utf-8-sig", "\r\n")  # without the mark, Excel garbles accents
+
+
+def too_many_rows(source: str, most_rows: int) -> UserError:
+    return UserError(f"{source}: more than the limit of {most_rows:,} rows. Split the file.")
+
+
+def too_many_columns(place: str) -> UserError:
+    return UserError(f"{place}: more than the limit of {MOST_COLUMNS:,} columns. Remove some.")
+
+
+def cell(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
+
+
+def column_named(header: Sequence[str], names: Iterable[str]) -> int | None:
+    wanted = {name.casefold() for name in names}
+    return next((index for index, title in enumerate(header) if title.casefold() in wanted), None)
+
+
+def as_text(cell: str) -> str:
+    """The cell, such that no spreadsheet takes it for a formula."""
+    cell = without_controls(cell)
+    return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def csv_bytes(rows: Iterable[Sequence[str]], dialect: Dialect = FOR_SPREADSHEETS) -> bytes:
+    """Always UTF-8, which is what Moodle and Canvas expect."""
+    text = io.StringIO()
+    plain = csv.writer(text, delimiter=dialect.delimiter, lineterminator=dialect.newline)
+    quoted = csv.writer(
+        text, delimiter=dialect.delimiter, lineterminator=dialect.newline, quoting=csv.QUOTE_ALL
+    )
+    for row in rows:
+        cells = [as_text(cell) for cell in row]
+        # A spreadsheet set to another delimiter would start a new cell inside `x;=1`.
+        splits = any(re.search(r"[;,\t\n]\s*[=+@-]", cell) for cell in cells)
+        (quoted if splits else plain).writerow(cells)
+    return text.getvalue().encode("utf-8" if dialect.encoding == "utf-8" else "utf-8-sig")
