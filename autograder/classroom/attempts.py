@@ -2,26 +2,23 @@
 
 import io
 import re
-import sys
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from autograder.classroom.fingerprints import Fingerprint, fingerprints_of
 from autograder.classroom.salvage import salvage
-from autograder.classroom.scratch import Kept, Scratch
-from autograder.classroom.store import Upload
-from autograder.classroom.trees import THE_FILE
+from autograder.classroom.store import Held, Upload
 from autograder.errors import UserError
 from autograder.exercises.course import Course
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.record import Record
-from autograder.exercises.scoring import CheckResult, Score, Written, score
+from autograder.exercises.scoring import Score, Written, score
 from autograder.exercises.submission import Submission, submission_from_bytes, submission_from_files
 from autograder.exercises.variant import normal_id
+from autograder.io.archive import as_archive
 from autograder.io.text import printable
+from autograder.io.trees import THE_FILE
 from autograder.results.estimate import summarise
 from autograder.results.record import Machine
 
@@ -44,7 +41,7 @@ class Measured:
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
-    """What a manifest says, in a tenth of its memory."""
+    """What a manifest says about whose work it is, and when it was packed."""
 
     students: tuple[str, ...]
     course: str
@@ -55,10 +52,8 @@ class Stamp:
 
     @classmethod
     def of(cls, manifest: Manifest) -> "Stamp":
-        course, seed, edition, release = map(
-            sys.intern, (manifest.course, manifest.seed, manifest.edition, manifest.switchbook)
-        )
-        return cls(tuple(manifest.students), course, seed, edition, release, manifest.packed or "")
+        course = manifest.course, manifest.seed, manifest.edition
+        return cls(tuple(manifest.students), *course, manifest.switchbook, manifest.packed or "")
 
 
 @dataclass(frozen=True)
@@ -75,8 +70,8 @@ class Attempt:
     manifest: Stamp | None = None
     score: Score | None = None  # without its record and its prose
     problem: str = ""  # why there is no score
-    kept_prose: Kept[Prose] | None = None
-    kept_prints: Kept[list[Fingerprint]] | None = None
+    kept_prose: Held[Prose] | None = None
+    kept_prints: Held[list[Fingerprint]] | None = None
     measured: Measured | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -110,9 +105,9 @@ class Attempt:
 
 
 def read_attempt(
-    upload: Upload, read: Callable[[], bytes], course: Course | None, scratch: Scratch
+    upload: Upload, read: Callable[[], bytes], course: Course | None, scratch: object = None
 ) -> Attempt:
-    """Never raises for what a student sent."""
+    """Never raises for what a student sent. `scratch` is unused, but released programs pass it."""
     attempt = Attempt(upload, problem=upload.problem)
     if upload.problem:
         return attempt
@@ -126,9 +121,8 @@ def read_attempt(
     except Exception as error:  # One odd file must not stop a class.
         attempt.problem = f"grading it failed ({type(error).__name__}: {printable(str(error), 200)})"
         return attempt
-    checks = list(map(_shared, result.checks))
-    attempt.score = replace(result, record=None, checks=checks, explanations=[], predictions=[])
-    attempt.kept_prose = scratch.put(Prose(result.explanations, result.predictions))
+    attempt.score = replace(result, record=None, explanations=[], predictions=[])
+    attempt.kept_prose = Held(Prose(result.explanations, result.predictions))
     prints = []
     # A record that is damaged, or edited into nonsense, shows in the score and gives nothing more.
     with suppress(UserError, ArithmeticError, ValueError):
@@ -136,14 +130,8 @@ def read_attempt(
             runs = [each.run for each in (record, *record.earlier) if each.run]
             prints = [one for run in runs for one in fingerprints_of(run)]
         attempt.measured = _measured(result.record) if result.record else None
-    attempt.kept_prints = scratch.put(prints)
+    attempt.kept_prints = Held(prints)
     return attempt
-
-
-@lru_cache(maxsize=4096)
-def _shared(check: CheckResult) -> CheckResult:
-    """Most results are the same for most students, so a large class needs only one copy of each."""
-    return check
 
 
 def score_as_started(submission: Submission, course: Course | None) -> Score:
@@ -164,7 +152,7 @@ def open_submission(data: bytes, attempt: Attempt) -> Submission:
                     f"{THE_FILE}: is {kind}, not a ZIP. Hand in the file that `switchbook submit` makes."
                 ) from error
         # An archive that was refused for what it holds is not to be read by the back door.
-        files, complete = ({}, False) if zipfile.is_zipfile(io.BytesIO(data)) else salvage(data)
+        files, complete = ({}, False) if as_archive(io.BytesIO(data)) else salvage(data)
         try:
             submission = submission_from_files(files, THE_FILE)
         except UserError:
@@ -183,10 +171,10 @@ def _measured(record: Record) -> Measured | None:
     # Of a sweep, the last points say the most about a machine.
     plain = [figure for figure in run.figures if not figure.point]
     figures = [*plain, *(figure for figure in reversed(run.figures) if figure.point)][:MOST_FIGURES]
-    summaries = [(sys.intern(figure.name), summarise(run, figure)) for figure in figures]
+    summaries = [(figure.name, summarise(run, figure)) for figure in figures]
     return Measured(_kind(record.machine), tuple((name, found.value) for name, found in summaries if found))
 
 
 def _kind(machine: Machine) -> str:
     architecture = "AArch64" if machine.architecture == "aarch64" else "x86-64"
-    return sys.intern(f"{architecture}, {'virtual machine' if machine.hypervisor else 'no hypervisor seen'}")
+    return f"{architecture}, {'virtual machine' if machine.hypervisor else 'no hypervisor seen'}"

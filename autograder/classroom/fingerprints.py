@@ -14,7 +14,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.classroom.scratch import Kept, Scratch
 from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Loop, Run
 
 MOST_LOOPS = 4  # of a student's run; a sweep has dozens
@@ -108,9 +107,8 @@ def find_matches(records: Callable[[], Iterable[Sequence[Fingerprint]]]) -> Iter
     Goes through the records twice, so that only the few loops that share a key need remembering.
     """
     shared = _repeated(key for prints in records() for one in prints for key in one.keys)
-    scratch = Scratch()
     identical: dict[bytes, tuple[int, str]] = {}
-    alike: dict[int, tuple[Kept[tuple[int, str, bytes]], ...]] = {}
+    alike: dict[int, tuple[tuple[int, str, bytes], ...]] = {}
 
     def match(position: int, ours: Fingerprint) -> Match | None:
         if ours.digest and hash(ours.digest) in shared:
@@ -121,15 +119,14 @@ def find_matches(records: Callable[[], Iterable[Sequence[Fingerprint]]]) -> Iter
                 )
         for view in ours.views:
             keys = [key for key in view.keys if key in shared]
-            for rival in dict.fromkeys(rival for key in keys for rival in alike.get(key, ())):
-                first, loop, samples = rival.get()
+            for first, loop, samples in dict.fromkeys(one for key in keys for one in alike.get(key, ())):
                 if first != position and (factor := _factor(np.frombuffer(samples), view.samples)):
                     same = f"the {len(view.samples)} samples compared agree to within rounding"
                     return Match(
                         first, position, f"{_loops(loop, ours)}: {same} after a factor of {factor:.4g}"
                     )
             if keys:
-                entry = scratch.put((position, ours.loop, view.samples.tobytes()))
+                entry = position, ours.loop, view.samples.tobytes()
                 alike.update({key: (*alike.get(key, ()), entry)[:MOST_RIVALS] for key in keys})
         return None
 

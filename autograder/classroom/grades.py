@@ -1,7 +1,6 @@
 """A student's result in each assignment: the attempt that counts, its score, and the marks of people."""
 
 import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -9,8 +8,7 @@ from enum import Enum
 from autograder.classroom.attempts import Attempt
 from autograder.classroom.lms_files import LmsTable
 from autograder.classroom.marks import OVERRIDE, Decision, Item, Marks, slot
-from autograder.classroom.scratch import Scratch
-from autograder.classroom.store import State, short_hash
+from autograder.classroom.store import Held, State, short_hash
 from autograder.classroom.students import Student
 from autograder.exercises.definition import Exercise
 
@@ -68,7 +66,7 @@ class Grader:
     tables: Sequence[LmsTable]
     foreign: set[Attempt]
     options: State
-    scratch: Scratch = field(default_factory=Scratch)
+    scratch: object = None  # unused, but released programs may pass it
 
     def results(self, student: Student) -> dict[str, Result]:
         sent = {attempt.exercise for attempt in student.attempts}
@@ -110,12 +108,13 @@ class Grader:
                     (slot(name, owner, written.key),),
                     short_hash(*written.text.split(), digits=8),
                 )
-                text = self.scratch.put(_unwrapped(written.text) or "(left blank)")
-                key, prompt = sys.intern(written.key), sys.intern(written.prompt)
-                item = Item(slots, version, name, student.title, key, prompt, text, written.marks)
+                text = Held(_unwrapped(written.text) or "(left blank)")
+                item = Item(
+                    slots, version, name, student.title, written.key, written.prompt, text, written.marks
+                )
                 if written.marks:
                     result.answers.append((item, self.marks.decide(item)))
-        item = _override_item(result, self.scratch)
+        item = _override_item(result)
         result.override = item, (decided := self.marks.decide(item))
         if decided.points is not None or decided.problem:
             result.total = decided.points
@@ -150,7 +149,7 @@ def _unwrapped(prose: str) -> str:
     return re.sub(r"(?<=[^\n]{60})\n(?=[^\W\d])", " ", prose)
 
 
-def _override_item(result: Result, scratch: Scratch) -> Item:
+def _override_item(result: Result) -> Item:
     attempt, name = result.attempt, result.exercise
     if attempt and attempt.score:
         state = f"The checks give {attempt.score.points:g} of {attempt.score.available:g}."
@@ -163,7 +162,7 @@ def _override_item(result: Result, scratch: Scratch) -> Item:
         result.student.title,
         OVERRIDE,
         "Optional: points here replace the whole total.",
-        scratch.put(f"{state} Late: {result.late}." if result.late else state),
+        Held(f"{state} Late: {result.late}." if result.late else state),
         result.out_of,
     )
 

@@ -9,7 +9,6 @@ from typing import Any
 from autograder.classroom.attempts import Attempt, read_attempt
 from autograder.classroom.flags import other_courses
 from autograder.classroom.intake import find_files
-from autograder.classroom.scratch import Scratch
 from autograder.classroom.store import Upload
 from autograder.errors import UserError
 from autograder.exercises.course import COURSE_FILE, Course, load_course
@@ -33,13 +32,11 @@ def without_score(reason: str) -> dict[str, Any]:
 
 
 def grade(folder: Path, course: Course | None, exercise: str | None) -> dict[str, Any]:
-    scratch = Scratch()
     attempts = [
         read_attempt(
             Upload(path=without_controls(found.path), problem=found.problem, downloads=[1]),
             partial(bytes, found.data),
             course,
-            scratch,
         )
         for found in find_files(folder)
     ]

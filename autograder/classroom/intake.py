@@ -1,45 +1,26 @@
-"""Finds what students handed in, in a folder or a download, however it is nested."""
+"""Takes in what a class handed in, from a folder or a download."""
 
-import io
-import re
+import os
 import unicodedata
-import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import IO
 
-from autograder.classroom.lms.names import sender_in
-from autograder.classroom.store import Store, Upload
-from autograder.classroom.trees import (
-    MOST_IN_DOWNLOAD,
-    THE_FILE,
-    Opener,
-    Tree,
-    archive_tree,
-    check_size,
-    download_tree,
-    folder_tree,
-    names_in,
-    read_all,
-)
+from autograder.classroom.lms.names import sender_in, sender_of
+from autograder.classroom.store import STATE_FILE, Store, Upload
 from autograder.errors import UserError
-from autograder.exercises import MANIFEST_FILE
-from autograder.exercises.submission import MOST_BYTES, MOST_FILES
-from autograder.io.archive import make_archive, open_archive
+from autograder.exercises.search import Piece, Search
+from autograder.io.archive import as_archive
 from autograder.io.text import without_controls
+from autograder.io.trees import CLUTTER, Tree, download_tree, names_in, open_plain_file, refuse
 
 DEEPEST = 4  # ZIPs inside one another
-MOST_IN_ONE_FILE = 50  # pieces of work in what one student sent
 
 
-@dataclass(frozen=True)
-class Found:
-    path: str
-    data: bytes = b""
-    problem: str = ""
+_SEARCH = Search(DEEPEST, has_sender=lambda path: sender_in(path)[0] is not None)
 
+
+class Found(Piece):
     def kept_in(self, store: Store) -> Upload:
         path = without_controls(unicodedata.normalize("NFC", self.path))
         sender, place = sender_in(path)
@@ -51,101 +32,51 @@ class Found:
 
 def find_files(path: Path, skipped: Collection[Path] = ()) -> Iterator[Found]:
     """Raises only if `path` as a whole is of no use. Any file inside it is found, if only with a problem."""
+    return (Found(piece.path, piece.data, piece.problem) for piece in _pieces(path, skipped))
+
+
+def _pieces(path: Path, skipped: Collection[Path]) -> Iterator[Piece]:
     if path.is_dir():
-        yield from _in_tree(folder_tree(path, skipped), "", 0, keep_strays=True)
-    elif not path.is_file():
+        yield from _SEARCH.in_tree(folder_tree(path, skipped), keep_strays=True)
+        return
+    if not path.is_file():
         raise UserError(f"{path}: there is no such folder or file. Check the path.")
-    else:
-        with path.open("rb") as file:
-            names = names_in(file)
-            if not names:
-                raise UserError(
-                    f"{path}: not a ZIP file, or one that is empty or cut short. Download it again."
-                )
-            if _is_one_submission(path.name, names):
-                yield from _in_file(path.name, lambda: path.open("rb"), 0)
-                return
-            with zipfile.ZipFile(file) as archive:
-                tree = download_tree(archive, path.stat().st_size, str(path))
-                prefix = f"{path.name}/" if sender_in(path.name)[0] else ""
-                yield from _in_tree(tree, prefix, 0, keep_strays=True)
+    with path.open("rb") as file:
+        archive = as_archive(file)
+        if not (archive and (names := names_in(file))):
+            raise UserError(f"{path}: not a ZIP file, or one that is empty or cut short. Download it again.")
+        if _SEARCH.is_one_submission(path.name, names):
+            yield from _SEARCH.in_file(path.name, lambda: path.open("rb"))
+        else:
+            tree = download_tree(archive, path.stat().st_size, str(path))
+            prefix = f"{path.name}/" if _SEARCH.has_sender(path.name) else ""
+            yield from _SEARCH.in_tree(tree, prefix, keep_strays=True)
 
 
-def _in_tree(tree: Tree, prefix: str, depth: int, keep_strays: bool) -> Iterator[Found]:
-    """A stray looks like no submission. In a class it may be all that somebody sent, and needs its row."""
-    unpacked: dict[str, Tree] = {name.rpartition("/")[0]: {} for name in sorted(tree) if _is_manifest(name)}
-    for name in sorted(tree):
-        folder, _, base = name.rpartition("/")
-        in_work = any(name[: slash.start()] in unpacked for slash in re.finditer("^|/", name))
-        if (keep_strays and not in_work) or _looks_packed(name, tree[name]):
-            yield from _in_file(prefix + name, tree[name], depth)
-        elif folder in unpacked:
-            unpacked[folder][base] = tree[name]
-    for folder, files in unpacked.items():
-        yield _packed((prefix + folder).rstrip("/") or ".", files)
+def folder_tree(root: Path, skipped: Collection[Path]) -> Tree:
+    """Without `skipped`, and without any folder that grading wrote. Links are not followed."""
+    tree: Tree = {}
 
+    def cannot_list(error: OSError) -> None:
+        reason = f"cannot list it: {error.strerror}. Check its permissions."
+        name = Path(error.filename).relative_to(root.resolve()).as_posix()
+        if name == ".":
+            raise UserError(f"{root}: {reason}")
+        if Path(error.filename) not in skipped and not CLUTTER.search(f"{name}/"):
+            tree[name] = partial(refuse, reason)
 
-def _in_file(path: str, opener: Opener, depth: int) -> Iterator[Found]:
-    try:
-        empty = True
-        with opener() as file:
-            names = names_in(file)
-            if names and depth < DEEPEST and not _is_one_submission(path, names):
-                for found in _in_archive(path, file, names, depth):
-                    empty = False
-                    yield found
-        if empty:
-            yield Found(path, read_all(opener))
-    except UserError as error:
-        yield Found(path, problem=str(error))
-
-
-def _in_archive(path: str, file: IO[bytes], names: list[str], depth: int) -> Iterator[Found]:
-    from_lms = _is_lms_download(path, names)
-    several = sum(name.lower().endswith(".zip") or _is_manifest(name) for name in names)
-    a_class = depth == 0 and (from_lms or (several > 1 and not sender_in(path)[0]))
-    with (
-        zipfile.ZipFile(file) if a_class else open_archive(file, THE_FILE, MOST_FILES, MOST_BYTES) as archive
-    ):
-        tree = (
-            download_tree(archive, file.seek(0, io.SEEK_END), THE_FILE) if a_class else archive_tree(archive)
-        )
-        # One student's ZIPs in ZIPs could otherwise multiply into millions of rows.
-        inside = _in_tree(tree, f"{path}/", depth + 1, keep_strays=from_lms)
-        for count, found in enumerate(inside):
-            if count == (MOST_IN_DOWNLOAD if a_class else MOST_IN_ONE_FILE):
-                raise UserError(f"{THE_FILE}: holds more than {count} files to grade. Unpack it first.")
-            yield found
-
-
-def _is_manifest(name: str) -> bool:
-    return name.rpartition("/")[2] == MANIFEST_FILE
-
-
-def _is_lms_download(path: str, names: list[str]) -> bool:
-    return not sender_in(path)[0] and any(sender_in(name)[0] for name in names)
-
-
-def _is_one_submission(path: str, names: list[str]) -> bool:
-    zips = any(name.lower().endswith(".zip") for name in names)
-    return sum(map(_is_manifest, names)) == 1 and not zips and not _is_lms_download(path, names)
-
-
-def _looks_packed(name: str, opener: Opener) -> bool:
-    if name.lower().endswith(".zip"):
-        return True
-    with suppress(UserError), opener() as file:
-        return any(map(_is_manifest, names_in(file)))
-    return False
-
-
-def _packed(path: str, files: Tree) -> Found:
-    """Work that arrived unpacked, as the ZIP that it once was."""
-    contents, size = {}, 0
-    try:
-        for name, opener in files.items():
-            contents[name] = read_all(opener)
-            check_size(size := size + len(contents[name]))
-    except UserError as error:
-        return Found(path, problem=str(error))
-    return Found(path, make_archive(contents))
+    for folder, folders, files in os.walk(root.resolve(), onerror=cannot_list):
+        here = Path(folder)
+        # Path's own tests would raise in a folder that may be listed but not entered.
+        if here in skipped or os.path.exists(here / STATE_FILE):  # noqa: PTH110
+            folders.clear()
+            continue
+        links = [name for name in folders if os.path.islink(here / name)]  # noqa: PTH114
+        paths = [here / name for name in (*files, *links)]
+        if not folders and not files and sender_of(here.name):
+            paths = [here]  # A student's empty folder still needs its row.
+        for path in paths:
+            name = path.relative_to(root.resolve()).as_posix()
+            if path not in skipped and not CLUTTER.search(name):
+                tree[name] = partial(open_plain_file, str(path))
+    return tree

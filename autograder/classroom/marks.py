@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from autograder.classroom.scratch import Kept
-from autograder.classroom.store import Mark, short_hash
+from autograder.classroom.store import Held, Mark, short_hash
 from autograder.io.numbers import NumberError, parse_number
 
 OVERRIDE = "override"
@@ -27,7 +26,7 @@ class Item:
     student: str
     part: str
     question: str
-    answer: Kept[str]
+    answer: Held[str]
     out_of: float
 
     @property

@@ -10,9 +10,9 @@ from itertools import chain, count, groupby
 from pathlib import Path
 
 from autograder.classroom.marks import WITHDRAWN, Item, Marks
-from autograder.classroom.store import Mark, Store, digest
+from autograder.classroom.store import Mark, Store
 from autograder.errors import UserError
-from autograder.io.files import MIB, read_limited, write_atomically
+from autograder.io.files import MIB, read_limited
 from autograder.io.sheets import read_sheets
 from autograder.io.tables import cell, column_named, csv_bytes
 from autograder.io.text import without_controls
@@ -55,7 +55,7 @@ def merge_sheets(store: Store) -> Sheets:
             continue
         data = read_limited(path, LARGEST)
         sheets.ids[name] = set()
-        if store.state.written.get(name) == digest(data):
+        if store.ledger.untouched(name):
             sheets.untouched.add(name)
         emptied = 0
         for typed in _typed_rows(data, name, sheets):
@@ -134,8 +134,7 @@ def issue_sheets(
             rows = chain([list(COLUMNS)], (_row(item, marks) for item in pile[start : start + MOST_ROWS]))
             content = _workbook(rows) if store.state.xlsx else csv_bytes(rows)
             name = _unused_name(store, "-".join(filter(None, [exercise, assistant])))
-            write_atomically(store.folder / name, content)
-            store.state.written[name] = digest(content)
+            store.ledger.write(name, content)
             names.append(name)
     return names
 

@@ -4,7 +4,7 @@ import struct
 import zlib
 from contextlib import suppress
 
-from autograder.exercises.submission import MOST_BYTES, MOST_FILES
+from autograder.io.trees import MOST_BYTES, MOST_FILES
 
 _HEADER = struct.Struct("<4s4xH4xIIIHH")  # mark, method, checksum, two sizes, lengths of name and extras
 _FILE_MARK, _INDEX_MARK = b"PK\x03\x04", b"PK\x01\x02"

@@ -4,27 +4,35 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from autograder.classroom.lms.names import Sender
 from autograder.errors import UserError
 from autograder.io.files import MIB, read_limited, write_atomically
+from autograder.io.ledger import Ledger, digest
 
 FORMAT: Final = "switchbook-class"
 VERSION: Final = 1
 STATE_FILE = Path("store/class.json")
 COPIES = "store/files"
 LARGEST = 256 * MIB
+T = TypeVar("T")
 
 
 def short_hash(*parts: object, digits: int = 10) -> str:
     return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:digits]
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+@dataclass(frozen=True, slots=True)
+class Held(Generic[T]):
+    """A field that released programs read with `get()`."""
+
+    value: T
+
+    def get(self) -> T:
+        return self.value
 
 
 @dataclass(slots=True)
@@ -88,6 +96,10 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.state = _load(folder / STATE_FILE) if (folder / STATE_FILE).exists() else State()
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.folder, self.state.written)
 
     def save(self) -> None:
         write_atomically(self.folder / STATE_FILE, self.state.model_dump_json())

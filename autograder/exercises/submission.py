@@ -1,10 +1,10 @@
 """A student's work on one assignment, read as data from a ZIP, a folder or files in memory."""
 
 import io
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -13,16 +13,14 @@ from autograder.exercises.answers import ANSWERS_FILE
 from autograder.exercises.library import SOURCE_NAME
 from autograder.exercises.manifest import Manifest, parse_stored
 from autograder.exercises.record import RECORD_FILE, Record
-from autograder.io.archive import escapes, make_archive, open_archive, read_member
+from autograder.exercises.search import Search, is_manifest
+from autograder.io.archive import escapes, make_archive, open_archive
 from autograder.io.files import MIB, read_limited
 from autograder.io.text import decode, printable
+from autograder.io.trees import CLUTTER, MOST_BYTES, MOST_FILES, THE_FILE, Tree, archive_tree, open_plain_file
 
-MOST_BYTES = 32 * MIB
-MOST_FILES = 2000
 MOST_TYPED_BYTES = MIB // 4  # of the answers, and of each source file
 DEEPEST_NESTING = 2  # ZIPs around the submission's own
-
-Readers = Mapping[str, Callable[[], bytes]]
 
 
 @dataclass(frozen=True)
@@ -55,60 +53,43 @@ def read_submission(path: Path) -> Submission:
     """From a ZIP, an unpacked one or a working folder. Raises UserError if there is none to read."""
     if not path.is_dir():
         return submission_from_bytes(read_limited(path, MOST_BYTES), str(path))
-    readers = {file.name: partial(_read_plain_file, file) for file in path.iterdir()}
-    return _from_readers(readers, str(path), DEEPEST_NESTING)
+    tree: Tree = {file.name: partial(open_plain_file, str(file), str(file)) for file in path.iterdir()}
+    return _from_tree(tree, str(path), DEEPEST_NESTING)
 
 
 def submission_from_bytes(data: bytes, source: str, nesting: int = DEEPEST_NESTING) -> Submission:
     with open_archive(io.BytesIO(data), source, MOST_FILES, MOST_BYTES) as archive:
-        readers = {
-            member.filename: partial(read_member, archive, member, source) for member in archive.infolist()
-        }
-        return _from_readers(readers, source, nesting)
+        return _from_tree(archive_tree(archive, source), source, nesting)
 
 
 def submission_from_files(files: Mapping[str, bytes], source: str) -> Submission:
     """The names may lie in a folder, and the only file may be the ZIP itself."""
-    return _from_readers(
-        {name: partial(bytes, data) for name, data in files.items()}, source, DEEPEST_NESTING
-    )
-
-
-def _read_plain_file(path: Path) -> bytes:
-    if path.is_symlink() or not path.is_file():
-        raise UserError(f"{path}: is a link or a special file. Put the file itself there.")
-    return read_limited(path, MOST_BYTES)
-
-
-def _from_readers(readers: Readers, source: str, nesting: int) -> Submission:
-    """Reads only the files that belong to the work."""
-    if escaping := next(filter(escapes, readers), None):
+    if escaping := next(filter(escapes, files), None):
         raise UserError(f"{source}: refused, because '{printable(escaping)}' points outside the submission.")
-    readers = {
-        name.replace("\\", "/"): read
-        for name, read in readers.items()
-        if not re.search(r"(^|/)(__MACOSX/|\._)", name)
-    }
-    folders = [
-        name.removesuffix(MANIFEST_FILE) for name in readers if name.rpartition("/")[2] == MANIFEST_FILE
-    ]
-    inner = [name for name in readers if name.lower().endswith(".zip")]
-    if not folders and len(inner) == 1 and nesting > 0:
-        return submission_from_bytes(readers[inner[0]](), f"{source}: {printable(inner[0])}", nesting - 1)
+    tree: Tree = {name.replace("\\", "/"): partial(io.BytesIO, data) for name, data in files.items()}
+    return _from_tree(tree, source, DEEPEST_NESTING)
+
+
+def _from_tree(tree: Tree, source: str, nesting: int) -> Submission:
+    """Reads only the files that belong to the work."""
+    tree = {name: opener for name, opener in tree.items() if not CLUTTER.search(name)}
+    folders = [name.removesuffix(MANIFEST_FILE) for name in tree if is_manifest(name)]
+    if not folders and nesting > 0 and len(inner := list(islice(Search(nesting - 1).in_tree(tree), 2))) == 1:
+        place = f"{source}: {printable(inner[0].path)}"
+        if inner[0].problem:
+            raise UserError(f"{place}: {inner[0].problem.removeprefix(f'{THE_FILE}: ')}")
+        return submission_from_bytes(inner[0].data, place, 0)
     if len(folders) != 1:
         found = f"{len(folders)} assignments" if folders else f"no {MANIFEST_FILE}, so it is no submission"
         raise UserError(f"{source}: holds {found}. `switchbook submit EXERCISE_DIR` packs one assignment.")
 
-    beside = {
-        name.removeprefix(folders[0]): read for name, read in readers.items() if name.startswith(folders[0])
-    }
-    manifest = Manifest.parse(beside[MANIFEST_FILE](), source)
     files: dict[str, bytes] = {}
-    for name in sorted(beside):
-        if name in (ANSWERS_FILE, RECORD_FILE) or SOURCE_NAME.fullmatch(name):
-            files[name] = beside[name]()
+    for name in sorted(name.removeprefix(folders[0]) for name in tree if name.startswith(folders[0])):
+        if name in (MANIFEST_FILE, ANSWERS_FILE, RECORD_FILE) or SOURCE_NAME.fullmatch(name):
+            with tree[folders[0] + name]() as file:
+                files[name] = file.read(MOST_BYTES + 1)
             if sum(map(len, files.values())) > MOST_BYTES:
                 raise UserError(
                     f"{source}: larger than the limit of {MOST_BYTES // MIB} MiB. Remove stray files."
                 )
-    return Submission(manifest, files)
+    return Submission(Manifest.parse(files.pop(MANIFEST_FILE), source), files)

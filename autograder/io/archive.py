@@ -5,7 +5,7 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import IO
 
 from autograder.errors import UserError
@@ -16,14 +16,19 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Overfl
 _ENCRYPTED = 0x1  # a flag bit
 
 
+def as_archive(file: IO[bytes]) -> zipfile.ZipFile | None:
+    """None for any other file, and for a ZIP without its index. Nothing is expanded yet."""
+    try:
+        return zipfile.ZipFile(file)
+    except Exception:  # Damage shows in many ways.
+        return None
+
+
 def open_archive(file: IO[bytes], source: str, most_files: int, most_bytes: int) -> zipfile.ZipFile:
     """Refuses escaping paths, links, passwords, and contents beyond the limits. Errors name `source`."""
-    try:
-        archive = zipfile.ZipFile(file)
-    except _DAMAGE as error:
-        raise UserError(
-            f"{source}: not a ZIP file, or one that was cut short. Pack and send it again."
-        ) from error
+    archive = as_archive(file)
+    if archive is None:
+        raise UserError(f"{source}: not a ZIP file, or one that was cut short. Pack and send it again.")
     members = archive.infolist()
     if len(members) > most_files:
         raise UserError(f"{source}: holds more than the limit of {most_files} files. Is it the right ZIP?")
@@ -68,12 +73,14 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) 
         ) from error
 
 
-def make_archive(files: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> bytes:
+def make_archive(
+    files: Mapping[str, bytes] | Iterable[tuple[str, bytes]], executable: Collection[str] = ()
+) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items() if isinstance(files, Mapping) else files:
             member = zipfile.ZipInfo(name)  # with a fixed date, so that equal work gives equal bytes
-            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 

@@ -2,12 +2,12 @@
 
 import io
 import warnings
-import zipfile
 from typing import Any
 
 import openpyxl
 
 from autograder.errors import UserError
+from autograder.io.archive import as_archive
 from autograder.io.files import MIB
 from autograder.io.numbers import is_ambiguous
 from autograder.io.tables import MOST_COLUMNS, MOST_WITH_PADDING, Row, Sheet, too_many_columns, too_many_rows
@@ -19,9 +19,8 @@ MOST_CELLS = 2_000_000  # with the empty ones between them
 
 def read_workbook(data: bytes, source: str, most_rows: int) -> list[Sheet]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(part.file_size for part in archive.infolist() if "/media/" not in part.filename)
-        if unpacked > MOST_XML_BYTES:
+        parts = archive.infolist() if (archive := as_archive(io.BytesIO(data))) else []
+        if sum(part.file_size for part in parts if "/media/" not in part.filename) > MOST_XML_BYTES:
             raise UserError(
                 f"{source}: unpacks to more than the limit of {MOST_XML_BYTES // MIB} MiB. "
                 "Copy the table into a workbook of its own."

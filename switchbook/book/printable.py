@@ -2,11 +2,14 @@
 
 import posixpath
 from collections.abc import Mapping
-from html import escape
+from functools import cache
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from autograder import __version__
 from autograder.io.locate import bundled
@@ -25,46 +28,29 @@ class Printable:
         self.results: dict[str, str] = {}  # the id of each prediction's result, and the prediction's
         answers = []
         for part, names in contents().items():
-            self.contents.append(f"<h3>{escape(part)}</h3>" if part else "")
+            self.contents.append(_html().part(part) if part else "")
             for name in names:
                 article = _article(pages, name)
                 self._link_results(article)
                 answers.append(_take_answers(article))
                 self._add(article)
-        self._add(_parse(f'<article id="answers"><h1>Answers</h1>{"".join(answers)}</article>'))
+        self._add(_parse(_html().answers(answers)))
 
     def html(self, page_of: Mapping[str, int], overleaf: set[str]) -> str:
         """`page_of` comes from an earlier printing. The results in `overleaf` start a new page."""
-        rules = [
-            (bundled("book") / "print.css").read_text(encoding="utf-8"),
-            f"@page {{ @bottom-left {{ content: {_css_string(self.credit)} }} }}",
-            *(f"#{result} {{ break-before: page }}" for result in overleaf),
-            *(f'a.page[href="#{id_}"]::after {{ content: "{page}" }}' for id_, page in page_of.items()),
-        ]
-        for number, article in enumerate(self.articles):
-            title = _css_string(_title(article))
-            rules.append(f"#{article['id']} {{ page: part{number} }}")
-            rules.append(f"@page part{number} {{ @top-right {{ content: {title} }} }}")
-        return (
-            '<!doctype html><html lang="en" data-theme="light"><meta charset="utf-8">'
-            '<title>Switchbook</title><link rel="stylesheet" href="pygments.css">'
-            f"<style>{''.join(rules)}</style>"
-            '<header class="cover"><p class="name">Switchbook</p>'
-            "<p class=subject>A workbook on what system calls and context switches cost</p>"
-            f"<p>{escape(self.credit)}</p><p>Version {__version__}. Text under CC BY 4.0.</p></header>"
-            f"<nav><h1>Contents</h1>{''.join(self.contents)}</nav>{''.join(map(str, self.articles))}</html>"
-        )
+        style = (bundled("book") / "print.css").read_text(encoding="utf-8")
+        return str(_html().book(style, self.credit, self.contents, self.articles, page_of, overleaf))
 
     def _add(self, article: Tag) -> None:
         self.articles.append(article)
-        self.contents.append(_entry(article["id"], _title(article), "chapter"))
+        self.contents.append(_html().entry(article["id"], _title(article), "chapter"))
         for heading in article.select("section > h2:has(.section-number)"):
             assert heading.parent
             # A section can open at the foot of the page before its heading, so links go to the heading.
             heading["id"] = heading.parent.attrs.pop("id")
             for label in heading.find_previous_siblings("span"):
                 heading.insert(0, label.extract())
-            self.contents.append(_entry(heading["id"], heading.get_text(), "section"))
+            self.contents.append(_html().entry(heading["id"], heading.get_text(), "section"))
 
     def _link_results(self, article: Tag) -> None:
         waiting = None
@@ -74,12 +60,10 @@ class Printable:
                 waiting = box
                 continue
             _unfold(box)
-            box.insert(0, _parse('<p class="admonition-title">Result</p>'))
+            box.insert(0, _parse(_html().result_title()))
             if waiting:
-                waiting.append(_parse(f'<p class="onward">The result is on page {_page(box["id"])}.</p>'))
-                box.append(
-                    _parse(f'<p class="onward">Your prediction is on page {_page(waiting["id"])}.</p>')
-                )
+                waiting.append(_parse(_html().onward("The result is", box["id"])))
+                box.append(_parse(_html().onward("Your prediction is", waiting["id"])))
                 self.results[str(box["id"])] = str(waiting["id"])
                 waiting = None
 
@@ -108,14 +92,12 @@ def _article(pages: Path, name: str) -> Tag:
     return article
 
 
-def _take_answers(article: Tag) -> str:
-    answers = article.select("details.answer")
-    if not answers:
-        return ""
-    anchor = f"{article['id']}--answers"
-    answers[-1].insert_after(_parse(f'<p class="onward">The answers are on page {_page(anchor)}.</p>'))
-    items = "".join(f"<li>{_unfold(answer.extract())}</li>" for answer in answers)
-    return f'<h2 id="{anchor}">{escape(_title(article))}</h2><ol>{items}</ol>'
+def _take_answers(article: Tag) -> tuple[str, str, list[Tag]]:
+    """The anchor and the title of their place at the back, and the answers."""
+    anchor, answers = f"{article['id']}--answers", article.select("details.answer")
+    if answers:
+        answers[-1].insert_after(_parse(_html().onward("The answers are", anchor)))
+    return anchor, _title(article), [_unfold(answer.extract()) for answer in answers]
 
 
 def _unfold(details: Tag) -> Tag:
@@ -132,17 +114,22 @@ def _title(article: Tag) -> str:
     return article.select("h1")[0].get_text()
 
 
-def _page(anchor: object) -> str:
-    return f'<a class="page" href="#{anchor}"></a>'
-
-
-def _entry(anchor: object, title: str, kind: str) -> str:
-    return f'<a class="page {kind}" href="#{anchor}"><span>{escape(title)}</span></a>'
-
-
 def _parse(html: str) -> Tag:
-    return BeautifulSoup(html, "html.parser").select("*")[0]
+    return BeautifulSoup(str(html), "html.parser").select("*")[0]
 
 
-def _css_string(text: str) -> str:
-    return '"' + "".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in text) + '"'
+def _css_string(text: str) -> Markup:
+    return Markup('"' + "".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in text) + '"')
+
+
+@cache
+def _html() -> Any:
+    """The macros of printable.html."""
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters["css_string"] = _css_string
+    return environment.get_template("printable.html", globals={"version": __version__}).module

@@ -1,7 +1,6 @@
 """Runs Jupyter Book in a temporary folder, and puts the finished pages in place."""
 
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Collection, Iterator
@@ -9,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.io.files import write_atomically
+from autograder.io.ledger import ledger_in
 from switchbook.book.sources import Edition, write_sources
 from switchbook.process import run_process
 
@@ -45,14 +44,9 @@ def check_folder(out: Path) -> None:
 
 def publish(pages: Path, out: Path) -> None:
     (pages / ".nojekyll").touch()  # or GitHub Pages hides the folders that start with an underscore
-    new = {file.relative_to(pages).as_posix() for file in pages.rglob("*") if file.is_file()}
-    manifest = out / MANIFEST
-    old = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.is_file() else set()
-    write_atomically(manifest, "\n".join(sorted(old | new)))  # first, in case the copy is cut short
-    for name in new:
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(pages / name, out / name)
-    for file in list(out.rglob("*")):
-        if file.relative_to(out).as_posix() in old - new:
-            file.unlink()
-    write_atomically(manifest, "\n".join(sorted(new)))
+    files = {file.relative_to(pages).as_posix(): file for file in pages.rglob("*") if file.is_file()}
+    with ledger_in(out / MANIFEST) as ledger:
+        for name, file in files.items():
+            if kept := ledger.write(name, file.read_bytes()):
+                print(f"{name} had been edited, so it is kept as {kept}.", file=sys.stderr)
+        ledger.remove_all_but(files)

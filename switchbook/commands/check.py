@@ -1,13 +1,12 @@
 import json
 import sys
-import zipfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from autograder.io.archive import is_zip
+from autograder.io.archive import as_archive, is_zip
 from autograder.judging.finding import Verdict
 from autograder.results.quantities import Quantity
 
@@ -57,8 +56,5 @@ def _is_archive(path: Path) -> bool:
     with path.open("rb") as file:
         if not is_zip(file.read(4)):
             return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return not _OFFICE_PARTS & set(archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return path.suffix.lower() == ".zip"
+        archive = as_archive(file)
+    return not _OFFICE_PARTS & set(archive.namelist()) if archive else path.suffix.lower() == ".zip"

@@ -11,7 +11,6 @@ from autograder.classroom.intake import find_files
 from autograder.classroom.lms_files import LmsTable, is_lms_file, stored_tables
 from autograder.classroom.marks import Marks
 from autograder.classroom.marks_sheets import LARGEST, merge_sheets
-from autograder.classroom.scratch import Scratch
 from autograder.classroom.store import STATE_FILE, LmsFile, Store
 from autograder.errors import UserError
 from autograder.exercises.course import Course, load_course
@@ -51,7 +50,6 @@ def grade(request: Request) -> None:
     request.out.mkdir(parents=True, exist_ok=True)
     with locked(request.out):
         writer = Writer(Store(request.out))
-        # Drawing takes as much memory as thousands of submissions, so it waits until they are gone.
         lines, report = _grade_class(request, writer)
         lines += finish_outputs(report, writer)
     for line in lines:
@@ -74,9 +72,8 @@ def _grade_class(request: Request, writer: Writer) -> tuple[list[str], ClassRepo
     store.save()
 
     uploads = [upload for upload in state.uploads if not upload.dropped]
-    scratch = Scratch()
     attempts = [
-        read_attempt(upload, partial(store.kept, upload.digest), course, scratch)
+        read_attempt(upload, partial(store.kept, upload.digest), course)
         for upload in counted(uploads, "Scoring")
     ]
     forget_false_senders(attempts)

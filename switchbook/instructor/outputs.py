@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 
 from autograder.classroom.attempts import Attempt
@@ -15,9 +14,8 @@ from autograder.classroom.marks import Item
 from autograder.classroom.marks_sheets import FOLDER, Sheets, issue_sheets
 from autograder.classroom.returns import fill, moodle_recipients
 from autograder.classroom.spreadsheets import file_rows, flag_rows, grade_rows
-from autograder.classroom.store import Store, digest
+from autograder.classroom.store import Store
 from autograder.io.archive import make_archive
-from autograder.io.files import write_atomically
 from autograder.io.tables import csv_bytes
 from switchbook.instructor.feedback import feedback_names, feedback_page
 from switchbook.instructor.report import ClassReport, report_page
@@ -33,32 +31,17 @@ class Writer:
     remarks: list[str] = field(default_factory=list)
 
     def write(self, name: str, content: bytes) -> None:
-        path = self.store.folder / name
-        present = digest(path.read_bytes()) if path.is_file() else None
-        if present != digest(content):
-            if present and present != self.store.state.written.get(name):
-                self._set_aside(path)
-            write_atomically(path, content)
-        self.store.state.written[name] = digest(content)
         self.names.add(name)
-
-    def _set_aside(self, path: Path) -> None:
-        spares = (path.with_name(f"{path.stem}.edited-{number}{path.suffix}") for number in count(1))
-        spare = path.rename(next(spare for spare in spares if not spare.exists()))
-        self.remarks.append(
-            f"{path.name} was not as the last run left it, and is kept as {spare}. Only {FOLDER}/ is read."
-        )
+        if kept := self.store.ledger.write(name, content):
+            self.remarks.append(
+                f"{Path(name).name} was not as the last run left it, and is kept as {kept}. "
+                f"Only {FOLDER}/ is read."
+            )
 
     def remove_outdated(self) -> None:
         """Such as the feedback of a row that no longer exists."""
-        written = self.store.state.written
-        for name in [
-            name for name in written if name not in self.names and not name.startswith(f"{FOLDER}/")
-        ]:
-            path = self.store.folder / name
-            if path.is_file() and digest(path.read_bytes()) == written[name]:
-                path.unlink()
-            del written[name]
+        sheets = {name for name in self.store.state.written if name.startswith(f"{FOLDER}/")}
+        self.store.ledger.remove_all_but(self.names | sheets)
 
 
 def write_outputs(

@@ -1,9 +1,6 @@
 """The two packages that an instructor makes before the term: the students' handout, and Gradescope's."""
 
-import io
 import json
-import stat
-import zipfile
 from pathlib import Path
 
 from autograder.classroom.gradescope import RESULTS, without_score
@@ -41,14 +38,9 @@ def write_gradescope(course: Course | None, exercise: str, out: Path) -> None:
     files = {WHEEL_NAME: make_wheel()}
     if course:
         files |= {f"course/{name}": data for name, data in handout_files(course).items()}
-    content = io.BytesIO(make_archive(files))
-    with zipfile.ZipFile(content, "a") as archive:
-        for name in ("setup.sh", "run_autograder"):
-            script = zipfile.ZipInfo(name)
-            script.external_attr = (stat.S_IFREG | 0o755) << 16
-            crashed = json.dumps(without_score(_CRASHED))
-            archive.writestr(script, _filled(name, exercise=exercise, results=RESULTS, crashed=crashed))
-    write_atomically(out, content.getvalue())
+    scripts, crashed = ("setup.sh", "run_autograder"), json.dumps(without_score(_CRASHED))
+    files |= {name: _filled(name, exercise=exercise, results=RESULTS, crashed=crashed) for name in scripts}
+    write_atomically(out, make_archive(files, executable=scripts))
 
 
 def _filled(name: str, **values: object) -> bytes:

@@ -35,7 +35,7 @@ class Section:
 
 @dataclass(frozen=True)
 class ClassReport:
-    """Refers to no student's data, so the class can be let go before the plots are drawn."""
+    """Refers to no student's data."""
 
     title: str
     sections: list[Section]

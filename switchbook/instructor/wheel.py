@@ -3,49 +3,39 @@
 Students and Gradescope thereby get the very checks that the instructor grades with.
 """
 
-import base64
-import hashlib
-import importlib.metadata
+import tempfile
 from pathlib import Path
 from typing import Final
+
+from hatchling.builders.wheel import WheelBuilder
 
 import autograder
 import switchbook
 from autograder import __version__
 from autograder.exercises.handout import is_public
-from autograder.io.archive import make_archive
 from autograder.io.locate import bundled
 
 WHEEL_NAME = f"switchbook-{__version__}-py3-none-any.whl"
 BUNDLED: Final = ("asm", "c", "exercises", "book")
-_INFO = f"switchbook-{__version__}.dist-info"
-_WHEEL = "Wheel-Version: 1.0\nGenerator: switchbook\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_PROJECT_FILES = ("pyproject.toml", "README.md", "LICENSE", "LICENSE-TEXT")
 _BY_PRODUCTS = (".", "__pycache__", "_build", "bundled")
 
 
 def make_wheel() -> bytes:
-    folders = {module.__name__: Path(str(module.__file__)).parent for module in (autograder, switchbook)}
-    folders |= {f"autograder/bundled/{name}": bundled(name) for name in BUNDLED}
-    files = {}
-    for target, folder in folders.items():
-        for file in sorted(folder.rglob("*")):
-            relative = file.relative_to(folder)
-            secret = folder == bundled("exercises") and not is_public(relative)
+    """Lays the project out again as in its repository, and builds that as pip would."""
+    folders = [Path(package.__path__[0]) for package in (autograder, switchbook)]
+    folders += [bundled(name) for name in BUNDLED]
+    files = {Path(name): bundled("c").with_name(name) for name in _PROJECT_FILES}
+    files |= {file.relative_to(folder.parent): file for folder in folders for file in folder.rglob("*")}
+    with tempfile.TemporaryDirectory() as root:
+        for name, file in files.items():
+            secret = name.parts[0] == "exercises" and not is_public(name)
             if (
                 file.is_file()
                 and not secret
-                and not any(part.startswith(_BY_PRODUCTS) for part in relative.parts)
+                and not any(part.startswith(_BY_PRODUCTS) for part in name.parts)
             ):
-                files[f"{target}/{relative.as_posix()}"] = file.read_bytes()
-    for entry in importlib.metadata.files("switchbook") or ():
-        wanted = entry.name in ("METADATA", "entry_points.txt") or "licenses" in entry.parts
-        if entry.parts[0].endswith(".dist-info") and wanted:
-            files["/".join([_INFO, *entry.parts[1:]])] = entry.read_binary()
-    files[f"{_INFO}/WHEEL"] = _WHEEL.encode()
-    record = [f'"{name}",sha256={_checksum(data)},{len(data)}\n' for name, data in files.items()]
-    files[f"{_INFO}/RECORD"] = "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()
-    return make_archive(files)
-
-
-def _checksum(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(file.read_bytes())
+        [wheel] = WheelBuilder(root).build(directory=root, versions=["standard"])
+        return Path(wheel).read_bytes()

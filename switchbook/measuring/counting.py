@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.judging.readers.tools.perf_stat import whole_counts
 from autograder.results.record import NotMeasured
 from switchbook.measuring.toolchain import Toolchain, how_to_install
 from switchbook.process import run_process, why_it_failed
@@ -123,12 +124,8 @@ def _with_perf(command: Sequence[str], wanted: set[str]) -> Counts:
 
 
 def read_perf_counts(report: str) -> Counts:
-    """Adds up both kinds of core, and skips events marked :u, which leave out the kernel's part."""
-    counts: Counts = {}
-    for key, event in PERF_EVENTS.items():
-        if found := re.findall(rf"^([\d.]+);[^;]*;(?:\w+/)?{event}/?;", report, re.MULTILINE):
-            counts[key] = sum(float(count) for count in found)
-    return counts
+    counted = whole_counts(report.splitlines())
+    return {key: counted[event] for key, event in PERF_EVENTS.items() if event in counted}
 
 
 def _with_strace(command: Sequence[str]) -> Counts:

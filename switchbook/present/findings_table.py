@@ -1,14 +1,14 @@
 """Prints findings for a terminal of 80 columns: a table, then the messages that need reading."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
-from typer import echo, style
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
-from autograder.io.formatting import format_ns
+from autograder.io.formatting import fixed, format_ns
 from autograder.io.text import printable
 from autograder.judging.finding import CAVEAT, Finding, Verdict
 from autograder.judging.messages import WIDTH, explain, label_of, tally, value_of, wrap
@@ -16,90 +16,98 @@ from autograder.results.catalogue import EXPERIMENTS
 
 COLOURS = {Verdict.PLAUSIBLE: "green", Verdict.UNUSUAL: "yellow", Verdict.IMPLAUSIBLE: "red"}
 WIDEST_NAME = 24
-
-
-@dataclass(frozen=True)
-class _Column:
-    heading: str
-    cell: Callable[[Finding], str]
-    width: int
+NOTE_WIDTH = len(" not measured")
+Row = list[Text | str]
 
 
 def print_findings(findings: Sequence[Finding], everything: bool = False) -> None:
     """With `everything`, sweeps are not condensed and every figure's message is printed."""
-    lines = [*_table(findings, everything), ""]
+    console = Console(width=WIDTH, highlight=False, markup=False, emoji=False)
+    for table in _tables(findings, everything):
+        console.print(table)
+    console.print()
     for heading, body, verdict in explain(findings, everything):
-        lines += [*(style(line, COLOURS[verdict]) for line in wrap(heading, hang=2)), *body, ""]
-    lines += [style(line, dim=True) for note in _notes(findings, everything) for line in wrap(note)]
-    lines.append(style(tally(findings), bold=True))
-    echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+        console.print("\n".join(wrap(heading, hang=2)), style=COLOURS[verdict])
+        console.print("\n".join(body), end="\n\n")
+    for note in _notes(findings, everything):
+        console.print("\n".join(wrap(note)), style="dim")
+    console.print(tally(findings), style="bold")
 
 
-def _table(findings: Sequence[Finding], everything: bool) -> Iterator[str]:
-    single = [finding for finding in findings if everything or finding.curve is None]
-    columns = _columns(single or findings)
-    middle = sum(column.width + 1 for column in columns)
-    verdict_width = max((len(finding.verdict.value) for finding in findings), default=0)
-    names = max((len(_name(finding)) for finding in single), default=WIDEST_NAME)
-    name_width = max(6, min(names + 1, WIDEST_NAME, WIDTH - 3 - middle - verdict_width))
+def _tables(findings: Sequence[Finding], everything: bool) -> Iterator[Table | Text]:
+    """One for each experiment or machine, with the same widths. Rich cannot span a title across columns."""
+    single = [one for one in findings if one.value is not None and (everything or one.curve is None)]
+    columns = _columns(single)
+    widths = [1 + max(map(len, [heading, *map(cell, single)])) for heading, cell in columns.items()]
+    widths[0] = max(widths[0], NOTE_WIDTH - sum(widths[1:]))
+    spare = WIDTH - 1 - max((len(one.verdict.value) for one in findings), default=0)
+    names = min(
+        2 + max(6, *(len(_name(one)) for one in single), 0 if single else WIDEST_NAME), spare - sum(widths)
+    )
 
-    headings = "".join(f" {column.heading:>{column.width}}" for column in columns)
-    yield style(f" {'figure':{name_width}}{headings}  verdict", bold=True)
+    yield from _grid([names, *widths], [["figure", *columns, Text("verdict")]], style="bold")
     for number, (title, members) in enumerate(groupby(findings, key=_title)):
-        group = list(members)
         if title or number:
-            yield style(printable(title, WIDTH), "cyan", bold=True)
+            yield Text(printable(title, WIDTH), "bold cyan")
+        rows: list[Row] = []
+        gaps: list[Row] = []
         curves: dict[str, list[Finding]] = {}
-        for finding in group:
-            if finding.curve is not None and not everything:
-                curves.setdefault(finding.curve, []).append(finding)
-                continue
-            cells = "".join(f" {column.cell(finding):>{column.width}}" for column in columns)
-            if finding.value is None:
-                cells = f" {'not measured':{middle - 1}}"
-            yield from _row(_name(finding), name_width, cells, finding.verdict)
-        for curve, points in curves.items():
-            yield from _curve_row(curve, points, name_width + middle)
+        for one in members:
+            if one.curve is not None and not everything:
+                curves.setdefault(one.curve, []).append(one)
+            elif one.value is None:
+                gaps.append([_name(one), value_of(one), _verdict(one.verdict)])
+            else:
+                rows.append([_name(one), *(cell(one) for cell in columns.values()), _verdict(one.verdict)])
+        yield from _grid([names, *widths], rows)
+        first = names + sum(widths) - NOTE_WIDTH
+        yield from _grid([first, NOTE_WIDTH], [*gaps, *(_curve_row(*curve) for curve in curves.items())])
 
 
-def _columns(findings: Sequence[Finding]) -> list[_Column]:
-    """Those that have something to show."""
+def _grid(widths: Sequence[int], rows: Sequence[Row], style: str = "") -> Iterator[Table | Text]:
+    """A long name gets a line of its own: cutting it short could make two names alike."""
+
+    def new_table() -> Table:
+        numbers = (Column(width=width, justify="right") for width in widths[1:])
+        return Table.grid(Column(width=widths[0]), *numbers, Column())
+
+    table = new_table()
+    for name, *cells, verdict in rows:
+        if len(name) >= widths[0]:
+            yield from (table, Text(f" {name}"))
+            name, table = "", new_table()
+        table.add_row(f" {name}", *cells, Text(" ") + verdict, style=style)
+    yield table
+
+
+def _verdict(verdict: Verdict) -> Text:
+    return Text(verdict.value, COLOURS[verdict])
+
+
+def _columns(findings: Sequence[Finding]) -> dict[str, Callable[[Finding], str]]:
+    """By heading: those that have something to show."""
     recounted = any(finding.syscalls_per_op is not None for finding in findings)
-    layout: list[tuple[str, Callable[[Finding], str]]] = [
-        ("headline", value_of),
-        ("", _flag),
-        ("±", _error),
-        ("median", lambda finding: _time(finding.median)),
-        ("mean", lambda finding: _time(finding.mean)),
-        ("sw/calls" if recounted else "switches", _witness),
-    ]
-    widths = (max((len(cell(f)) for f in findings if f.value is not None), default=0) for _, cell in layout)
-    columns = [
-        _Column(heading, cell, max(width, len(heading)))
-        for (heading, cell), width in zip(layout, widths, strict=True)
-        if width
-    ]
-    if sum(column.width + 1 for column in columns) <= len("not measured"):
-        return [_Column("headline", value_of, len("not measured"))]
-    return columns
+    columns: dict[str, Callable[[Finding], str]] = {
+        "headline": value_of,
+        "": _flag,
+        "±": _error,
+        "median": lambda finding: _time(finding.median),
+        "mean": lambda finding: _time(finding.mean),
+        "sw/calls" if recounted else "switches": _witness,
+    }
+    return {
+        heading: cell for heading, cell in columns.items() if cell is value_of or any(map(cell, findings))
+    }
 
 
-def _row(name: str, name_width: int, cells: str, verdict: Verdict) -> Iterator[str]:
-    if len(name) > name_width:  # Cutting it short could make two names alike.
-        yield f" {name}"
-        name = ""
-    yield f" {name:{name_width}}{cells}  {style(verdict.value, COLOURS[verdict])}"
-
-
-def _curve_row(curve: str, points: list[Finding], width: int) -> Iterator[str]:
+def _curve_row(curve: str, points: list[Finding]) -> Row:
     values = [point.value for point in points if point.value is not None]
     span = f"{format_ns(min(values))} to {format_ns(max(values))}" if values else "not measured"
     flag = next(filter(None, map(_flag, points)), "")
     worst = max((point.verdict for point in points), key=lambda verdict: verdict.severity)
     affected = Counter(point.verdict for point in points)[worst]
     share = f"{affected} of {len(points)}" if affected < len(points) else f"all {len(points)}"
-    described = f"{printable(curve, 30)}: {span} {flag}".rstrip()
-    yield from _row(described, width - len(share) - 1, f" {share}", worst)
+    return [f"{printable(curve, 30)}: {span} {flag}".rstrip(), share, _verdict(worst)]
 
 
 def _title(finding: Finding) -> str:
@@ -129,9 +137,8 @@ def _error(finding: Finding) -> str:
 
 def _witness(finding: Finding) -> str:
     switches, calls = finding.switches_per_op, finding.syscalls_per_op
-    # Adding zero turns -0.0 into 0.0.
-    counted = "" if switches is None else f"{round(switches, 1) + 0:.1f}"
-    return counted if calls is None else f"{counted or '?'}/{round(calls, 1) + 0:g}"
+    counted = "" if switches is None else fixed(switches, 1)
+    return counted if calls is None else f"{counted or '?'}/{fixed(calls, 1, trim=True)}"
 
 
 def _notes(findings: Sequence[Finding], everything: bool) -> Iterator[str]:

@@ -1,12 +1,10 @@
 """Writes the lecture material into a folder."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from autograder.io.files import write_atomically
+from autograder.io.ledger import ledger_in
 from autograder.io.locate import reference_run
 from autograder.results.loading import load_results
 from autograder.results.record import Results
@@ -17,6 +15,8 @@ from switchbook.slides.deck import build_deck
 from switchbook.slides.filling import REFERENCE, Filler
 from switchbook.slides.outline import read_outline
 from switchbook.slides.template import Template
+
+LEDGER = ".switchbook-decks"
 
 
 def write_decks(results: Results, template: Template, chapters: Sequence[int], folder: Path) -> Iterator[str]:
@@ -38,21 +38,14 @@ def _slides(numbers: list[int]) -> str:
     return f"slide{'s' if len(numbers) > 1 else ''} {', '.join(map(str, numbers))}"
 
 
-def _fingerprint(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest().encode()
-
-
 def _save(path: Path, data: bytes) -> Path | None:
-    """A hidden file remembers what was built. A deck that differs from that is moved aside, and returned."""
-    built, kept = path.with_name(f".{path.name}.sha256"), None
+    """Returns where an edited deck went."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with locked(path.parent):
-        if path.is_file() and not (built.is_file() and built.read_bytes() == _fingerprint(path.read_bytes())):
-            names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
-            kept = path.rename(next(name for name in names if not name.exists()))
-        write_atomically(path, data)
-        write_atomically(built, _fingerprint(data))
-    return kept
+    with locked(path.parent), ledger_in(path.with_name(LEDGER)) as ledger:
+        if (format_1 := path.with_name(f".{path.name}.sha256")).is_file():  # had a file for each deck
+            ledger.digests[path.name] = format_1.read_text(encoding="utf-8")[:32]
+            format_1.unlink()
+        return ledger.write(path.name, data)
 
 
 def export_figures(results: Results, folder: Path) -> int:

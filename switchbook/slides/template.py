@@ -13,7 +13,6 @@ from pptx.slide import Slide, SlideLayout
 
 from autograder.errors import UserError
 from autograder.io.text import one_line
-from switchbook.slides.house_style import house_template
 from switchbook.slides.template_file import SAVE_AS, layouts, read_template
 
 TITLES = (Kind.TITLE, Kind.CENTER_TITLE)
@@ -53,6 +52,11 @@ def _area(shape: BaseShape | None) -> int:
     if shape is None or None in (shape.left, shape.top, shape.width, shape.height):
         return 0
     return shape.width * shape.height
+
+
+def house_template() -> bytes:
+    """For an instructor who gives none. PowerPoint edits it; its accents are the charts' colours."""
+    return read_template(Path(__file__).with_name("house.potx"))
 
 
 def load_template(path: Path | None) -> Template:

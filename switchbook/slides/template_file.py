@@ -1,7 +1,6 @@
 """Opens an instructor's .pptx or .potx as an empty presentation."""
 
 import io
-import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from pptx.presentation import Presentation
 from pptx.slide import SlideLayout
 
 from autograder.errors import UserError
+from autograder.io.archive import as_archive, make_archive
 from autograder.io.files import MIB, read_limited
 
 LARGEST_FILE = 50 * MIB
@@ -36,24 +36,24 @@ def read_template(path: Path) -> bytes:
 
 def _as_presentation(data: bytes, path: Path) -> io.BytesIO:
     """A template or a show differs from a presentation only in one label, on which python-pptx insists."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
-        parts = source.infolist()
-        if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
-            raise UserError(
-                f"{path}: unpacks to more than {LARGEST_UNPACKED // MIB} MiB or {MOST_PARTS} parts. "
-                "Delete its slides, which are not used, and save it again."
-            )
-        types = source.read(TYPES) if TYPES in source.namelist() else b""
-        if b"macroEnabled.main" in types:
-            raise UserError(f"{path}: holds macros, which every deck would inherit. {SAVE_AS}")
-        for label in (CONTENT_TYPE.PML_TEMPLATE_MAIN, CONTENT_TYPE.PML_SLIDESHOW_MAIN):
-            types = types.replace(label.encode(), CONTENT_TYPE.PML_PRESENTATION_MAIN.encode())
-        if CONTENT_TYPE.PML_PRESENTATION_MAIN.encode() not in types:
-            raise UserError(f"{path}: holds no PowerPoint presentation. {SAVE_AS}")
-        for part in parts:
-            target.writestr(part.filename, types if part.filename == TYPES else source.read(part))
-    return copy
+    archive = as_archive(io.BytesIO(data))
+    if archive is None:
+        raise UserError(f"{path}: is not a PowerPoint file, or is damaged. {SAVE_AS}")
+    parts = archive.infolist()
+    if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+        raise UserError(
+            f"{path}: unpacks to more than {LARGEST_UNPACKED // MIB} MiB or {MOST_PARTS} parts. "
+            "Delete its slides, which are not used, and save it again."
+        )
+    files = {part.filename: archive.read(part) for part in parts}
+    types = files.get(TYPES, b"")
+    if b"macroEnabled.main" in types:
+        raise UserError(f"{path}: holds macros, which every deck would inherit. {SAVE_AS}")
+    for label in (CONTENT_TYPE.PML_TEMPLATE_MAIN, CONTENT_TYPE.PML_SLIDESHOW_MAIN):
+        types = types.replace(label.encode(), CONTENT_TYPE.PML_PRESENTATION_MAIN.encode())
+    if CONTENT_TYPE.PML_PRESENTATION_MAIN.encode() not in types:
+        raise UserError(f"{path}: holds no PowerPoint presentation. {SAVE_AS}")
+    return io.BytesIO(make_archive(files | {TYPES: types}))
 
 
 def _put_main_master_first(presentation: Presentation) -> None:

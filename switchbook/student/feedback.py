@@ -1,16 +1,19 @@
 """Prints a student's figures and score."""
 
 import shutil
+import sys
 import textwrap
-from decimal import Decimal
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
-from rich.console import Console
+from rich.console import Console, JustifyMethod
+from rich.table import Table
 from rich.text import Text
 
 from autograder.exercises.record import Record
 from autograder.exercises.scoring import CheckResult, Score
 from autograder.exercises.work import SHOWN_DIGITS
+from autograder.io.formatting import fixed, significant
 from autograder.io.text import printable
 from autograder.results.estimate import recount_per_op, summarise, switches_per_op
 from autograder.results.record import Run
@@ -75,9 +78,8 @@ def print_record(record: Record) -> None:
             say(f"System calls were not counted, because {record.uncounted.reason}. That costs no points.")
             say(record.uncounted.remedy)
         print()
-    for name, value in seen.items():
-        say(f"  {name:<{max(map(len, seen))}}  {value}")
     if seen:
+        print_table(["", ""], seen.items())
         print()
     for name, trial in record.trials.items():
         if trial.skipped:
@@ -85,12 +87,24 @@ def print_record(record: Record) -> None:
 
 
 def _print_figures(run: Run) -> None:
-    width = max(len("figure"), *(len(figure.name) for figure in run.figures))
-    say(f"  {'figure':<{width}} {'ns':>10} {'syscalls':>9} {'switches':>9}  one operation is")
+    rows = []
     for figure in run.figures:
         summary = summarise(run, figure)
-        time = f"{Decimal(f'{summary.value:#.{SHOWN_DIGITS}g}'):f}" if summary else "-"
+        time = significant(summary.value, SHOWN_DIGITS) if summary else "-"
         counts = (recount_per_op(run, figure, "syscalls"), switches_per_op(run, figure))
-        calls, switches = ("-" if count is None else f"{round(count, 2) + 0.0:.2f}" for count in counts)
         about = f"not measured: {figure.not_measured.reason}" if figure.not_measured else figure.about
-        say(f"  {figure.name:<{width}} {time:>10} {calls:>9} {switches:>9}  {about}")
+        rows.append([figure.name, time, *("-" if n is None else fixed(n, 2) for n in counts), about])
+    print_table(["figure", "ns", "syscalls", "switches", "one operation is"], rows, numbers=(1, 2, 3))
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], numbers: Collection[int] = ()
+) -> None:
+    """Only the last column wraps. The text may be anybody's."""
+    table = Table(box=None, show_header=any(headings), padding=(0, 0, 0, 2), header_style=None)
+    for place, heading in enumerate(headings):
+        side: JustifyMethod = "right" if place in numbers else "left"
+        table.add_column(heading, justify=side, no_wrap=place < len(headings) - 1, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell, 2000)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -7,7 +7,7 @@ from autograder.exercises.answers import ANSWERS_FILE
 from autograder.exercises.course import load_course
 from autograder.exercises.scoring import Score, score
 from autograder.exercises.workbook import COURSE_FOLDER, EXERCISES_FOLDER, find_workbook, open_work
-from switchbook.student.feedback import say
+from switchbook.student.feedback import print_table, say
 
 
 def print_progress(folder: Path) -> None:
@@ -15,27 +15,29 @@ def print_progress(folder: Path) -> None:
         raise UserError(f"{folder} is not a folder. Name the one that `switchbook start` made.")
     root = find_workbook(folder)
     exercises = load_course(root / COURSE_FOLDER if root else None).exercises()
-    width = max(len(exercise.name) for exercise in exercises)
-    say(f"  {'assignment':<{width}}  chapter  {'points    state' if root else 'title'}")
-    for exercise in exercises:
-        rest = _progress(root / EXERCISES_FOLDER / exercise.name) if root else exercise.title
-        print(
-            f"{'*' if exercise.core else ' '} {exercise.name:<{width}}  {exercise.chapter or '':>7}  {rest}"
-        )
+    rows = [
+        [
+            f"{'*' if exercise.core else ' '} {exercise.name}",
+            str(exercise.chapter or ""),
+            *(_progress(root / EXERCISES_FOLDER / exercise.name) if root else [exercise.title]),
+        ]
+        for exercise in exercises
+    ]
+    print_table(["  assignment", "chapter", *(["points", "state"] if root else ["title"])], rows, numbers=[1])
     if any(exercise.core for exercise in exercises):
         say("\n* marks the core path, for a short course.")
     if not root:
         say("There is no working copy here. Name yours, or make one with `switchbook start DIR`.")
 
 
-def _progress(folder: Path) -> str:
+def _progress(folder: Path) -> tuple[str, str]:
     if not folder.is_dir():
-        return f"{'':<9} missing: `switchbook start` puts it back"
+        return "", "missing: `switchbook start` puts it back"
     try:
         result = score(*open_work(folder))
     except UserError:
-        return f"{'':<9} unreadable: `switchbook check` says why"
-    return f"{f'{result.points:g}/{result.available:g}':<9} {_state(result)}"
+        return "", "unreadable: `switchbook check` says why"
+    return f"{result.points:g}/{result.available:g}", _state(result)
 
 
 def _state(result: Score) -> str:

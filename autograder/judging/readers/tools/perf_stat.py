@@ -1,7 +1,7 @@
 """Reads `perf stat`: text in any locale, CSV (-x) and JSON (-j), whole or split by CPU or interval."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from autograder.io.units import to_ns
@@ -21,7 +21,8 @@ EVENTS = {
     "raw_syscalls:sys_enter": Quantity.SYSCALLS,
     "duration_time": Quantity.ELAPSED,
 }
-_NAME = rf"(?:(?P<pmu>\w+)/)?(?P<event>{'|'.join(EVENTS)})(?:[:/](?P<modifiers>[a-zA-Z]*))?"
+_KNOWN = (*EVENTS, "instructions", "cycles")  # The last two serve only as witnesses of our own runs.
+_NAME = rf"(?:(?P<pmu>\w+)/)?(?P<event>{'|'.join(_KNOWN)})(?:[:/](?P<modifiers>[a-zA-Z]*))?"
 _VALUE = r"<not \w+>|[0-9]{1,3}(?:[ '’][0-9]{3})+|[0-9][0-9.,'’]*"
 _START = re.compile(r"Performance counter stats for (.*)|# started on")
 _ELAPSED = re.compile(r"(?<!\S)(\S+)(?: +\+- +\S+)? +seconds time elapsed")
@@ -44,6 +45,7 @@ class _Count:
     part: str  # the CPU, thread, interval or kind of core that it covers
     value: float | None
     why_missing: str
+    partial: bool  # a modifier such as :u leaves out some of the work
 
 
 def read(lines: list[str]) -> list[Claim]:
@@ -56,7 +58,7 @@ def reports(lines: list[str]) -> Iterator[tuple[str, list[Claim]]]:
     counts: list[_Count] = []
     seen: set[tuple[str, str]] = set()
     for index, line in enumerate(lines):
-        start, count = _START.search(line), _read_count(line, index)
+        start, count = _START.search(line), _read_count(line, index, EVENTS)
         # CSV and JSON have no heading: there the next run begins where a counter comes again.
         if start or (count and not heading and (count.event, count.part) in seen):
             yield heading, _totals(counts)
@@ -71,21 +73,32 @@ def reports(lines: list[str]) -> Iterator[tuple[str, list[Claim]]]:
     yield heading, _totals(counts)
 
 
-def _read_count(line: str, index: int) -> _Count | None:
-    if not any(event in line for event in EVENTS) or "perf stat" in line or _START.search(line):
+def whole_counts(lines: list[str]) -> dict[str, float]:
+    """By event, summed over the kinds of core. Without what was not counted, or only in part."""
+    totals: dict[str, float] = {}
+    for index, line in enumerate(lines):
+        if (count := _read_count(line, index, _KNOWN)) and count.value is not None and not count.partial:
+            totals[count.event] = totals.get(count.event, 0) + count.value
+    return totals
+
+
+def _read_count(line: str, index: int, events: Collection[str]) -> _Count | None:
+    if not any(event in line for event in events) or "perf stat" in line or _START.search(line):
         return None
     match = _JSON.search(line) or _CSV.search(line) or _TEXT.search(line.partition(" #")[0])
-    if not match:
+    if not match or match["event"] not in events:
         return None
     modifiers, text = match["modifiers"] or "", match["value"]
     why = ""
     if text.startswith("<"):
         why = f"perf says {text}. Count with getrusage or strace -c instead."
-    elif "u" in modifiers and "k" not in modifiers and EVENTS[match["event"]] is Quantity.CONTEXT_SWITCHES:
+    elif (
+        "u" in modifiers and "k" not in modifiers and EVENTS.get(match["event"]) is Quantity.CONTEXT_SWITCHES
+    ):
         why = _USER_ONLY
     value = None if why else (whole if match.re is _TEXT else decimal)(text, index)
     part = " ".join([*line[: match.start()].split(), match["pmu"] or "", modifiers])
-    return _Count(index, match["event"], part, value, why)
+    return _Count(index, match["event"], part, value, why, bool(modifiers))
 
 
 def _totals(counts: list[_Count]) -> list[Claim]:

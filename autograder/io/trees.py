@@ -1,67 +1,36 @@
 """A folder and a ZIP seen alike: as relative paths, each with a way to open the file."""
 
 import io
-import os
 import re
 import zipfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from autograder.classroom.lms.names import sender_of
-from autograder.classroom.store import STATE_FILE
 from autograder.errors import UserError
-from autograder.exercises.submission import MOST_BYTES
-from autograder.io.archive import problem_with, read_member
+from autograder.io.archive import as_archive, problem_with, read_member
 from autograder.io.files import MIB
 
 THE_FILE = "the file"  # stands for the name in a reason, which is always shown beside the name
+MOST_BYTES = 32 * MIB  # of one person's file, packed or not
+MOST_FILES = 2000  # in it
 MOST_IN_DOWNLOAD = 100_000  # files
 MOST_EXPANSION = 20  # times a download's size; it holds mostly ZIPs, which do not shrink again
-_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.git/|\._|\.~lock\.|~\$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.git/|\._|\.~lock\.|~\$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 _UTF8_NAME = 0x800  # a flag bit
 
 Opener = Callable[[], IO[bytes]]
 Tree = dict[str, Opener]
 
 
-def folder_tree(root: Path, skipped: Collection[Path]) -> Tree:
-    """Without `skipped`, and without any folder that grading wrote. Links are not followed."""
-    tree: Tree = {}
-
-    def cannot_list(error: OSError) -> None:
-        reason = f"cannot list it: {error.strerror}. Check its permissions."
-        name = Path(error.filename).relative_to(root.resolve()).as_posix()
-        if name == ".":
-            raise UserError(f"{root}: {reason}")
-        if Path(error.filename) not in skipped and not _CLUTTER.search(f"{name}/"):
-            tree[name] = partial(_refuse, reason)
-
-    for folder, folders, files in os.walk(root.resolve(), onerror=cannot_list):
-        here = Path(folder)
-        # Path's own tests would raise in a folder that may be listed but not entered.
-        if here in skipped or os.path.exists(here / STATE_FILE):  # noqa: PTH110
-            folders.clear()
-            continue
-        links = [name for name in folders if os.path.islink(here / name)]  # noqa: PTH114
-        paths = [here / name for name in (*files, *links)]
-        if not folders and not files and sender_of(here.name):
-            paths = [here]  # A student's empty folder still needs its row.
-        for path in paths:
-            name = path.relative_to(root.resolve()).as_posix()
-            if path not in skipped and not _CLUTTER.search(name):
-                tree[name] = partial(_open_plain_file, str(path))
-    return tree
-
-
-def archive_tree(archive: zipfile.ZipFile) -> Tree:
+def archive_tree(archive: zipfile.ZipFile, source: str = "the download") -> Tree:
     members = {_name_of(member): member for member in archive.infolist() if not member.is_dir()}
     return {
-        name: partial(_open_member, archive, member)
+        name: partial(_open_member, archive, member, source)
         for name, member in members.items()
-        if not _CLUTTER.search(name)
+        if not CLUTTER.search(name)
     }
 
 
@@ -80,7 +49,7 @@ def download_tree(archive: zipfile.ZipFile, size: int, source: str) -> Tree:
         if name not in tree or member.file_size > MOST_BYTES:  # never read
             continue
         if member.file_size > room:
-            tree[name] = partial(_refuse, "refused, because it expands too much. Pack and send it again.")
+            tree[name] = partial(refuse, "refused, because it expands too much. Pack and send it again.")
         else:
             room -= member.file_size
     return tree
@@ -88,11 +57,8 @@ def download_tree(archive: zipfile.ZipFile, size: int, source: str) -> Tree:
 
 def names_in(file: IO[bytes]) -> list[str]:
     """What a ZIP lists. Nothing for any other file, whose fault the submission's reader will name."""
-    try:
-        with zipfile.ZipFile(file) as archive:
-            return list(archive_tree(archive))
-    except Exception:  # Damage shows in many ways.
-        return []
+    archive = as_archive(file)
+    return list(archive_tree(archive)) if archive else []
 
 
 def read_all(opener: Opener) -> bytes:
@@ -117,25 +83,25 @@ def _name_of(member: zipfile.ZipInfo) -> str:
     return name
 
 
-def _refuse(reason: str) -> IO[bytes]:
-    raise UserError(f"{THE_FILE}: {reason}")
+def refuse(reason: str, source: str = THE_FILE) -> IO[bytes]:
+    raise UserError(f"{source}: {reason}")
 
 
-def _open_plain_file(path: str) -> IO[bytes]:
+def open_plain_file(path: str, source: str = THE_FILE) -> IO[bytes]:
     file = Path(path)
     try:
         if file.is_symlink() or not file.is_file():
             what = (
                 "a link" if file.is_symlink() else "an empty folder" if file.is_dir() else "not a plain file"
             )
-            return _refuse(f"refused, because it is {what}. Put the submission itself there.")
+            return refuse(f"refused, because it is {what}. Put the file itself there.", source)
         return file.open("rb")
     except OSError as error:
-        return _refuse(f"cannot read it: {error.strerror}. Check its permissions.")
+        return refuse(f"cannot read it: {error.strerror}. Check its permissions.", source)
 
 
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> IO[bytes]:
     if problem := problem_with(member):
-        return _refuse(f"refused, because it {problem}. Pack the work with `switchbook submit`.")
+        return refuse(f"refused, because it {problem}. Pack the work with `switchbook submit`.")
     check_size(member.file_size)
-    return io.BytesIO(read_member(archive, member, "the download"))
+    return io.BytesIO(read_member(archive, member, source))
