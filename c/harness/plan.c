@@ -12,6 +12,11 @@ void start_harness(int argc, char **argv, const char *description)
     choose_cpu();
 }
 
+static const char *or_empty(const char *string)
+{
+    return string ? string : "";
+}
+
 static void rule_out(struct loop *loop, const char *reason, const char *remedy)
 {
     loop->not_measured = reason;
@@ -46,12 +51,15 @@ const struct loop *add_loop(struct loop loop)
         fail("more than %d loops", MAX_LOOPS);
     if (!loop.name || (!loop.run && !loop.not_measured))
         fail("every loop needs a name and a function to run");
+    if (loop.partners < 0 || loop.rivals < 0 || loop.phase < 0)
+        fail("loop '%s' has a negative number for its partners, rivals or phase", loop.name);
     for (int i = 0; i < plan.record_count; i++)
         if (strcmp(plan.records[i].loop.name, loop.name) == 0)
             fail("two loops are called '%s'", loop.name);
 
     struct record *record = &plan.records[plan.record_count++];
     record->loop = loop;
+    record->loop.remedy = or_empty(loop.remedy);
     if (!loop.not_measured)
         check_feasible(record);
     if (loop.quantity)
@@ -70,6 +78,9 @@ void add_figure(struct figure figure)
         fail("more than %d figures", MAX_FIGURES);
     if (!figure.name || !figure.quantity || !figure.terms[0].loop)
         fail("every figure needs a name, a quantity and a term");
+    if (figure.statistic != FLOOR && figure.statistic != MEDIAN && figure.statistic != MEAN)
+        fail("the statistic of '%s' must be FLOOR, MEDIAN or MEAN", figure.name);
+    figure.point.unit = or_empty(figure.point.unit);
     plan.figures[plan.figure_count++] = figure;
 }
 
@@ -77,7 +88,7 @@ void add_fact(const char *name, const char *value)
 {
     if (plan.fact_count == MAX_FACTS)
         fail("more than %d facts", MAX_FACTS);
-    plan.facts[plan.fact_count++] = (struct fact){name, value};
+    plan.facts[plan.fact_count++] = (struct fact){or_empty(name), or_empty(value)};
 }
 
 const struct loop *unmeasured_term(const struct figure *figure)

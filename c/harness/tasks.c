@@ -64,9 +64,9 @@ void start_tasks(struct record *record)
 {
     const struct loop *loop = &record->loop;
     int partners = !loop->partner ? 0 : loop->partners ? loop->partners : 1;
-    record->task_count = 1 + partners + loop->rivals;
-    if (record->task_count > MAX_TASKS)
+    if (1L + partners + loop->rivals > MAX_TASKS)
         fail("loop '%s' has more than %d tasks", loop->name, MAX_TASKS);
+    record->task_count = 1 + partners + loop->rivals;
     record->tasks = shared_memory((size_t)record->task_count * sizeof(struct task));
     record->tasks[0].role = TIMER;
     if (ready[0] < 0)

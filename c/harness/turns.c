@@ -79,12 +79,13 @@ void size_batch(struct record *record)
 
 static void make_room(struct record *record, long samples)
 {
-    if (record->sample_count + samples <= record->capacity)
+    long needed = record->sample_count + samples;
+    if (needed <= record->capacity)
         return;
-    record->capacity = 2 * record->capacity + 1024;
+    record->capacity = 2 * needed + 1024;
     uint64_t *larger = realloc(record->samples, (size_t)record->capacity * sizeof(uint64_t));
     if (!larger)
-        fail("out of memory for samples. Give a smaller --seconds.");
+        fail("out of memory for samples. Give a smaller --seconds, or fewer batches.");
     record->samples = larger;
 }
 

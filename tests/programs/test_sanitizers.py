@@ -1,0 +1,124 @@
+"""The harness stays within its memory whatever a program declares, and so do the programs.
+
+test_toolchains.py runs the experiments' `--json` under the same sanitizers.
+"""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from autograder.catalogue import EXPERIMENTS
+from autograder.course import Course
+from autograder.exercises.library import student_files
+from autograder.locate import bundled
+from autograder.record import Run
+from switchbook.exercises.rehearsal import Rehearsal
+from switchbook.exercises.solutions import solution_files
+from switchbook.toolchain import find_toolchain
+
+SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+BRIEFLY = ("--seconds", "0.001", "--cpu", str(max(os.sched_getaffinity(0))))
+ODD_PLANS = Path(__file__).with_name("odd_plans.c")
+
+full_only = pytest.mark.skipif(
+    not os.environ.get("SWITCHBOOK_FULL_TESTS"), reason="slow: set SWITCHBOOK_FULL_TESTS to run it"
+)
+
+
+@pytest.fixture(scope="module")
+def sanitized(needs):
+    needs("gcc")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CC", "gcc")
+        patch.setenv("CFLAGS", SANITIZERS)
+        return find_toolchain()
+
+
+def compiled(toolchain, source, folder):
+    program = folder / source.stem
+    subprocess.run(
+        [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"], check=True
+    )
+    return program
+
+
+def run_cleanly(*command, status=0):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    # A partner's report does not always change the exit status.
+    assert not re.search(r"ERROR: \w+Sanitizer|runtime error", result.stderr), result.stderr
+    assert result.returncode == status, result.stderr
+    return result
+
+
+@pytest.fixture(scope="module")
+def odd_plans(sanitized, tmp_path_factory):
+    return compiled(sanitized, ODD_PLANS, tmp_path_factory.mktemp("odd"))
+
+
+def test_every_batch_of_a_long_turn_is_kept(odd_plans):
+    run = Run.model_validate_json(run_cleanly(odd_plans, "many_batches", "--json", *BRIEFLY).stdout)
+    rounds = len(run.loop("core_cycle").samples)
+    assert len(run.loop("many_batches").samples) == 2000 * rounds
+
+
+@pytest.mark.parametrize("plan", ["no_unit", "no_remedy", "no_value"])
+def test_a_text_that_was_left_out_is_empty(odd_plans, plan):
+    Run.model_validate_json(run_cleanly(odd_plans, plan, "--json", *BRIEFLY).stdout)
+    assert "(null)" not in run_cleanly(odd_plans, plan, "--table", *BRIEFLY).stdout
+
+
+@pytest.mark.parametrize(
+    ("plan", "complaint"),
+    [
+        ("negative_phase", "negative"),
+        ("negative_rivals", "negative"),
+        ("negative_partners", "negative"),
+        ("countless_rivals", "more than 34 tasks"),
+        ("countless_partners", "more than 34 tasks"),
+        ("unknown_statistic", "FLOOR, MEDIAN or MEAN"),
+    ],
+)
+def test_an_impossible_loop_is_refused_by_name(odd_plans, plan, complaint):
+    errors = run_cleanly(odd_plans, plan, "--json", *BRIEFLY, status=1).stderr
+    assert complaint in errors.partition(f"'{plan}'")[2]
+
+
+@full_only
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_experiment_in_every_mode(sanitized, name):
+    sanitized.build(name)
+    command = [*sanitized.command(name), *BRIEFLY]
+    run_cleanly(*command)
+    run_cleanly(*command, "--table")
+    first = Run.model_validate_json(run_cleanly(*command, "--json").stdout).loops[0]
+    run_cleanly(*command, "--loop", first.name, "--count", "3")
+
+
+@full_only
+def test_every_other_program(sanitized):
+    undefined_on_purpose = "mistakes/null_gettimeofday"
+    others = sorted(set(sanitized.program_names()) - {*EXPERIMENTS, undefined_on_purpose})
+    sanitized.build(*others)
+    for name in others:
+        run_cleanly(*sanitized.command(name))
+
+
+@full_only
+@pytest.mark.parametrize("source", sorted(bundled("c").glob("examples/*.c")), ids=lambda path: path.stem)
+def test_example(sanitized, source, tmp_path):
+    run_cleanly(compiled(sanitized, source, tmp_path), *BRIEFLY)
+
+
+@full_only
+@pytest.mark.parametrize(
+    "exercise", [*filter(student_files, Course().exercises())], ids=lambda exercise: exercise.name
+)
+def test_driver_and_solution(sanitized, exercise):
+    files = solution_files(exercise, sanitized.arch)
+    record = Rehearsal(exercise, sanitized).worked(files).record
+    faults = [record.build_fault, record.run_fault, *(trial.fault for trial in record.trials.values())]
+    assert not any(faults)
+    assert record.run
