@@ -46,7 +46,9 @@ def compiled(toolchain, source, folder):
 
 
 def run_cleanly(*command, status=0):
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    # Nothing is freed, by design, and the search for leaks needs a file descriptor to spare.
+    environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
     # A partner's report does not always change the exit status.
     assert not re.search(r"ERROR: \w+Sanitizer|runtime error", result.stderr), result.stderr
     assert result.returncode == status, result.stderr
