@@ -4,6 +4,7 @@
 #include "harness.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -91,6 +92,7 @@ void set_realtime(bool wanted);
 
 /* watchdog.c */
 void start_watchdog(void);
+void handle_unless_ignored(int signal, const struct sigaction *action);
 void limit_turn(bool limited);
 void watch_process(pid_t pid);
 void kill_watched_processes(void);

@@ -48,8 +48,9 @@ static void start_process(struct task *task)
     must(prctl(PR_SET_PDEATHSIG, SIGKILL), "follow the parent process");
     if (getppid() != parent)
         _exit(1);
-    signal(SIGTERM, SIG_DFL);
-    signal(SIGINT, SIG_DFL);
+    const struct sigaction by_default = {.sa_handler = SIG_DFL};
+    handle_unless_ignored(SIGTERM, &by_default);
+    handle_unless_ignored(SIGINT, &by_default);
     task_main(task);
 }
 

@@ -71,17 +71,35 @@ void limit_turn(bool limited)
     alarm_in(limited && left > 1000000000 ? 1000000000 : left);
 }
 
+static bool is_ignored(int signal)
+{
+    struct sigaction action;
+    must(sigaction(signal, NULL, &action), "look up a signal");
+    return action.sa_handler == SIG_IGN;
+}
+
+/* Whoever started us may have had a signal ignored, as nohup does, and that choice stands. */
+void handle_unless_ignored(int signal, const struct sigaction *action)
+{
+    if (!is_ignored(signal))
+        must(sigaction(signal, action, NULL), "handle signals");
+}
+
 void start_watchdog(void)
 {
     owner = getpid();
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGCHLD};
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < LENGTH(signals); i++)
-        must(sigaction(signals[i], &action, NULL), "handle signals");
+    handle_unless_ignored(SIGINT, &action);
+    handle_unless_ignored(SIGTERM, &action);
+    handle_unless_ignored(SIGHUP, &action);
+    /* These two are how the watchdog itself learns of trouble, so it always needs them. */
+    must(sigaction(SIGALRM, &action, NULL), "handle the timeout");
+    must(sigaction(SIGCHLD, &action, NULL), "watch the partners");
     if (options.output == JSON) /* whoever wanted the output is gone */
-        must(prctl(PR_SET_PDEATHSIG, SIGTERM), "follow the parent process");
+        must(prctl(PR_SET_PDEATHSIG, is_ignored(SIGTERM) ? SIGKILL : SIGTERM),
+             "follow the parent process");
     deadline_ns = clock_ns() + (uint64_t)(options.timeout * 1e9);
     limit_turn(false);
 }
