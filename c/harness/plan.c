@@ -72,6 +72,20 @@ const struct loop *add_loop(struct loop loop)
     return &record->loop;
 }
 
+/* The results file holds one weight for each loop, so a loop named twice gets the sum. */
+static void merge_terms(struct figure *figure)
+{
+    const struct figure given = *figure;
+    memset(figure->terms, 0, sizeof figure->terms);
+    FOR_EACH_TERM(term, &given) {
+        struct term *merged = figure->terms;
+        while (merged->loop && merged->loop != term->loop)
+            merged++;
+        merged->loop = term->loop;
+        merged->weight += term->weight;
+    }
+}
+
 void add_figure(struct figure figure)
 {
     if (plan.figure_count == MAX_FIGURES)
@@ -81,6 +95,7 @@ void add_figure(struct figure figure)
     if (figure.statistic != FLOOR && figure.statistic != MEDIAN && figure.statistic != MEAN)
         fail("the statistic of '%s' must be FLOOR, MEDIAN or MEAN", figure.name);
     figure.point.unit = or_empty(figure.point.unit);
+    merge_terms(&figure);
     plan.figures[plan.figure_count++] = figure;
 }
 
