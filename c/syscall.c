@@ -14,15 +14,26 @@ static void system_calls(void *unused, long count)
         count_failures(1, (int)-result);
 }
 
-static void control(void *state, long count)
+static void function_calls(void *unused, long count)
 {
-    void (**loop)(long) = state;
-    (*loop)(count);
+    (void)unused;
+    call_loop(count);
+}
+
+static void counter_reads(void *unused, long count)
+{
+    (void)unused;
+    counter_loop(count);
+}
+
+static void counting_only(void *unused, long count)
+{
+    (void)unused;
+    empty_loop(count);
 }
 
 int main(int argc, char **argv)
 {
-    static void (*controls[])(long) = {call_loop, counter_loop, empty_loop};
     start_harness(argc, argv, "Times a raw getppid system call, in assembly, beside its controls.");
     add_loop((struct loop){.name = "syscall",
                            .quantity = "syscall",
@@ -33,17 +44,14 @@ int main(int argc, char **argv)
     add_loop((struct loop){.name = "function_call",
                            .quantity = "function_call",
                            .about = "control: a call that stays in user mode",
-                           .run = control,
-                           .state = &controls[0]});
+                           .run = function_calls});
     add_loop((struct loop){.name = "timer_read",
                            .quantity = "timer_read",
                            .about = "control: one fenced read of the counter",
-                           .run = control,
-                           .state = &controls[1]});
+                           .run = counter_reads});
     add_loop((struct loop){.name = "empty_loop",
                            .quantity = "user_work",
                            .about = "control: the loop with nothing in it",
-                           .run = control,
-                           .state = &controls[2]});
+                           .run = counting_only});
     return measure_and_report();
 }

@@ -72,9 +72,14 @@ static uint64_t library_clock_ns(void)
 #endif
 }
 
+struct subject {
+    reader read;
+};
+
 static void reads(void *state, long count)
 {
-    reader read = *(reader *)state;
+    const struct subject *subject = state;
+    reader read = subject->read;
     for (long i = 0; i < count; i++)
         KEEP(read());
 }
@@ -87,15 +92,16 @@ int main(int argc, char **argv)
                                         {"interrupted", test_interrupted},
                                         {"step", test_step},
                                         {"conversion", test_conversion}};
-    static reader counter = read_ticks, library_clock = library_clock_ns;
+    static struct subject counter = {read_ticks}, library_clock = {library_clock_ns};
     start_exercise(argc, argv, "Calibrates and times the counter.", tests, LENGTH(tests));
 
     if (passed("read_ticks") && passed("calibration"))
-        add_fact("counter_mhz", text("%.2f", ticks_per_second(counter, clock_ns, 20000000) / 1e6));
+        add_fact("counter_mhz",
+                 text("%.2f", ticks_per_second(read_ticks, clock_ns, 20000000) / 1e6));
     if (passed("read_ticks") && passed("step"))
-        add_fact("counter_step_ticks", text("%" PRIu64, smallest_step(counter, 10000)));
+        add_fact("counter_step_ticks", text("%" PRIu64, smallest_step(read_ticks, 10000)));
     if (passed("step"))
-        add_fact("clock_step_ns", text("%" PRIu64, smallest_step(library_clock, 20)));
+        add_fact("clock_step_ns", text("%" PRIu64, smallest_step(library_clock_ns, 20)));
     if (passed("read_ticks"))
         add_loop((struct loop){.name = "read_ticks",
                                .quantity = "timer_read",

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "clocks.h"
+
 #include <stdbool.h>
 
 struct fences {
@@ -7,4 +9,4 @@ struct fences {
 };
 
 /* Whether a short function reads the counter, and has a fence on each side of the read. */
-struct fences find_fences(const void *function);
+struct fences find_fences(reader function);

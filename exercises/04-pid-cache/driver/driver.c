@@ -157,7 +157,8 @@ static void test_safe_tid(void)
 
 static void calls(void *state, long count)
 {
-    pid_t (*ask)(void) = *(pid_t(**)(void))state;
+    const struct subject *timed = state;
+    pid_t (*ask)(void) = timed->ask;
     for (long i = 0; i < count; i++)
         KEEP(ask());
 }
@@ -193,7 +194,7 @@ int main(int argc, char **argv)
                               .quantity = i == 0 ? "syscall" : "user_work",
                               .about = i == 0 ? "asking the kernel" : "a call of your function",
                               .run = calls,
-                              .state = &timed[i].ask});
+                              .state = &timed[i]});
     add_loop((struct loop){.name = "fresh_page",
                            .quantity = "kernel_work",
                            .about = "mapping, touching and freeing a page",

@@ -11,10 +11,10 @@ static bool is_fence(const unsigned char *code)
            memcmp(code, "\x0f\xa2", 2) == 0;       /* cpuid */
 }
 
-struct fences find_fences(const void *function)
+struct fences find_fences(reader function)
 {
     struct fences found = {false, false, false};
-    const unsigned char *start = function;
+    const unsigned char *start = (const unsigned char *)function;
     for (const unsigned char *code = start; code < start + NEARBY; code++) {
         bool rdtscp = memcmp(code, "\x0f\x01\xf9", 3) == 0; /* has the first fence built in */
         found.before |= !found.read && (is_fence(code) || rdtscp);
