@@ -25,12 +25,15 @@ syscall_loop:
 // The control: calls a function that stays in user mode.
         .balign 64
 call_loop:
-        mov     x9, x30                 // bl overwrites the return address
+        stp     x19, x30, [sp, -16]!    // our caller's x19, and the return address: bl replaces it
+        mov     x19, x0                 // a function may overwrite x0, but must preserve x19
 .Lcall: bl      do_nothing
-        subs    x0, x0, 1
+        subs    x19, x19, 1
         b.ne    .Lcall
-        ret     x9
+        ldp     x19, x30, [sp], 16
+        ret
 
+// void do_nothing(void)
         .balign 16
 do_nothing:
         ret

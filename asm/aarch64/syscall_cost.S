@@ -76,23 +76,26 @@ time_calls:
 // Reads the clock and the counter, sleeps, and reads both again. The register cntfrq_el0 also
 // gives a rate, but that is only what the firmware wrote there.
 ticks_per_ms:
-        mov     x15, x30                // bl overwrites the return address
+        stp     x19, x20, [sp, -32]!    // callee-saved, so they survive the calls below
+        str     x30, [sp, 16]           // bl overwrites the return address
         bl      clock_ns
-        mov     x9, x0
-        read_counter x10
+        mov     x19, x0
+        read_counter x20
         mov     x8, SYS_nanosleep
         adr     x0, pause_time
         mov     x1, 0
         svc     0
         tbnz    x0, 63, exit_failure
         bl      clock_ns
-        sub     x9, x0, x9              // nanoseconds that passed
+        sub     x19, x0, x19            // nanoseconds that passed
         read_counter x0
-        sub     x0, x0, x10             // ticks that passed
+        sub     x0, x0, x20             // ticks that passed
         ldr     x1, =1000000
         mul     x0, x0, x1
-        udiv    x0, x0, x9
-        ret     x15
+        udiv    x0, x0, x19
+        ldr     x30, [sp, 16]
+        ldp     x19, x20, [sp], 32
+        ret
 
 // uint64_t clock_ns(void)
 clock_ns:

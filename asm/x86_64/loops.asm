@@ -24,11 +24,15 @@ syscall_loop:
 ; The control: calls a function that stays in user mode.
         align   64
 call_loop:
+        push    rbx                     ; our caller's; this also makes rsp a multiple of 16
+        mov     rbx, rdi                ; a function may overwrite rdi, but must preserve rbx
 .next:  call    do_nothing
-        dec     rdi
+        dec     rbx
         jnz     .next
+        pop     rbx
         ret
 
+; void do_nothing(void)
         align   16
 do_nothing:
         ret

@@ -61,7 +61,7 @@ print_help:
 ; Makes CALLS getppid calls and returns the counter ticks that they took.
 time_calls:
         read_counter
-        mov     r8, rax                 ; the kernel preserves r8 and r9
+        mov     r8, rax                 ; r8 and r9 survive a system call, unlike a `call`
         mov     r9d, CALLS
 .next:  mov     eax, SYS_getppid        ; reloaded each time: the result replaces it
         syscall                         ; the CPU keeps rip in rcx and the flags in r11
@@ -74,10 +74,13 @@ time_calls:
 ; uint64_t ticks_per_ms(void)
 ; Reads the clock and the counter, sleeps, and reads both again.
 ticks_per_ms:
+        push    rbx                     ; callee-saved, so they survive the calls below
+        push    r12
+        sub     rsp, 8                  ; a call needs rsp to be a multiple of 16
         call    clock_ns
-        mov     r8, rax
+        mov     rbx, rax
         read_counter
-        mov     r9, rax
+        mov     r12, rax
         mov     eax, SYS_nanosleep
         lea     rdi, [rel pause_time]
         xor     esi, esi
@@ -85,13 +88,16 @@ ticks_per_ms:
         test    rax, rax
         js      exit_failure
         call    clock_ns
-        sub     rax, r8
-        mov     r8, rax                 ; nanoseconds that passed
+        sub     rax, rbx
+        mov     rbx, rax                ; nanoseconds that passed
         read_counter
-        sub     rax, r9                 ; ticks that passed
+        sub     rax, r12                ; ticks that passed
         mov     ecx, 1000000
         mul     rcx
-        div     r8
+        div     rbx
+        add     rsp, 8
+        pop     r12
+        pop     rbx
         ret
 
 ; uint64_t clock_ns(void)

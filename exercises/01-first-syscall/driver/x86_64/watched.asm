@@ -13,6 +13,7 @@
 ; At the first stop watch.c fills the registers, and at the second it looks at them.
 watched_call:
         ud2
+        push    0                       ; a call needs rsp to be a multiple of 16
         call    rax
 watched_return:
         ud2
