@@ -11,16 +11,16 @@ static void wait_for_ever(void *unused)
         pause();
 }
 
-static const struct loop ODD_LOOPS[] = {
-    {.name = "many_batches", .batches = 2000, .one_at_a_time = true},
-    {.name = "no_unit", .point = {.curve = "a curve", .x = 1}},
-    {.name = "no_remedy", .not_measured = "it cannot be done"},
-    {.name = "negative_phase", .phase = -1},
-    {.name = "negative_rivals", .rivals = -1},
-    {.name = "negative_partners", .partner = wait_for_ever, .partners = -1},
-    {.name = "countless_rivals", .rivals = INT_MAX},
-    {.name = "countless_partners", .partner = wait_for_ever, .partners = INT_MAX},
-    {.name = "unknown_statistic", .statistic = MEAN + 1},
+static const struct loop *const ODD_LOOPS[] = {
+    &(struct loop){.name = "many_batches", .batches = 2000, .one_at_a_time = true},
+    &(struct loop){.name = "no_unit", .point = {.curve = "a curve", .x = 1}},
+    &(struct loop){.name = "no_remedy", .not_measured = "it cannot be done"},
+    &(struct loop){.name = "negative_phase", .phase = -1},
+    &(struct loop){.name = "negative_rivals", .rivals = -1},
+    &(struct loop){.name = "negative_partners", .partner = wait_for_ever, .partners = -1},
+    &(struct loop){.name = "countless_rivals", .rivals = INT_MAX},
+    &(struct loop){.name = "countless_partners", .partner = wait_for_ever, .partners = INT_MAX},
+    &(struct loop){.name = "unknown_statistic", .statistic = MEAN + 1},
 };
 
 int main(int argc, char **argv)
@@ -29,7 +29,7 @@ int main(int argc, char **argv)
     argv[1] = argv[0];
     start_harness(argc - 1, argv + 1, "Declares an odd loop.");
     for (size_t i = 0; i < LENGTH(ODD_LOOPS); i++) {
-        struct loop loop = ODD_LOOPS[i];
+        struct loop loop = *ODD_LOOPS[i];
         loop.run = function_calls;
         loop.quantity = "function_call";
         if (strcmp(loop.name, wanted) == 0)
