@@ -61,6 +61,7 @@ print_help:
 
 // uint64_t time_calls(void)
 // Makes CALLS getppid calls and returns the counter ticks that they took.
+        .balign 64
 time_calls:
         ldr     x9, =CALLS
         mov     x8, SYS_getppid         // set once: the kernel changes only x0
@@ -71,6 +72,8 @@ time_calls:
         read_counter x0
         sub     x0, x0, x10
         ret
+
+        .balign 64              // code that shares the loop's cache line can change its time
 
 // uint64_t ticks_per_ms(void)
 // Reads the clock and the counter, sleeps, and reads both again. The register cntfrq_el0 also

@@ -59,6 +59,7 @@ print_help:
 
 ; uint64_t time_calls(void)
 ; Makes CALLS getppid calls and returns the counter ticks that they took.
+        align   64
 time_calls:
         read_counter
         mov     r8, rax                 ; r8 and r9 survive a system call, unlike a `call`
@@ -70,6 +71,8 @@ time_calls:
         read_counter
         sub     rax, r8
         ret
+
+        align   64              ; code that shares the loop's cache line can change its time
 
 ; uint64_t ticks_per_ms(void)
 ; Reads the clock and the counter, sleeps, and reads both again.
