@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.library import student_files
 from autograder.exercises.variant import Dice
-from autograder.locate import bundled
-from switchbook.exercises.building import PROGRAM, build, driver_files
-from switchbook.exercises.solutions import solution_files
+from autograder.io.locate import bundled
+from switchbook.instructor.solutions import solution_files
+from switchbook.student.building import PROGRAM, build, driver_files
 
 CHECKER = Path(__file__).with_name("abi")
 SUFFIXES = {"x86_64": ".asm", "aarch64": ".S"}

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.variant import Dice
-from autograder.locate import bundled
-from switchbook.exercises.building import driver_files
-from switchbook.exercises.solutions import solution_files
+from autograder.io.locate import bundled
+from switchbook.instructor.solutions import solution_files
+from switchbook.student.building import driver_files
 
 QUERY = [
     "let untyped hasType(hasCanonicalType(pointsTo(voidType())))",

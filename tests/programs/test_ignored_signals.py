@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.readers.results import load_results
+from autograder.results.loading import load_results
 
 INTERRUPTIONS = [signal.SIGHUP, signal.SIGINT, signal.SIGTERM]
 every_interruption = pytest.mark.parametrize("number", INTERRUPTIONS, ids=lambda number: number.name)

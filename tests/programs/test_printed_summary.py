@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.estimate import summarise, switches_per_op
-from autograder.record import Run
+from autograder.results.estimate import summarise, switches_per_op
+from autograder.results.record import Run
 
 NS_PER_UNIT = {"ns": 1, "us": 1e3, "ms": 1e6}
 TIME = r"(\S+) (ns|us|ms)\b"

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from autograder.catalogue import EXPERIMENTS
-from autograder.course import Course
+from autograder.exercises.course import Course
 from autograder.exercises.library import student_files
-from autograder.locate import bundled
-from autograder.record import Run
-from switchbook.exercises.rehearsal import Rehearsal
-from switchbook.exercises.solutions import solution_files
-from switchbook.toolchain import find_toolchain
+from autograder.io.locate import bundled
+from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.record import Run
+from switchbook.instructor.rehearsal import Rehearsal
+from switchbook.instructor.solutions import solution_files
+from switchbook.measuring.toolchain import find_toolchain
 
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 BRIEFLY = ("--seconds", "0.001", "--cpu", str(max(os.sched_getaffinity(0))))
