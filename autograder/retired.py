@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from autograder.results.interval import Interval
 
 T = TypeVar("T")
 IN_MEMORY = 1 << 20
@@ -31,3 +33,22 @@ class Kept(Generic[T]):
 
     def get(self) -> T:
         return cast(T, self.scratch.values[self.start])
+
+
+Ratio = Interval
+
+
+class _Point(Protocol):
+    interval: Interval
+
+
+def bounds(point: _Point) -> tuple[float, float]:
+    return point.interval.low, point.interval.high
+
+
+def ratio_of(top: _Point, bottom: _Point) -> Interval | None:
+    return top.interval.over(bottom.interval)
+
+
+def differ(one: _Point, other: _Point) -> bool:
+    return one.interval.differs_from(other.interval)

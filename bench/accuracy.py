@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median, stdev
 
-from autograder.results.estimate import samples_ns
 from autograder.results.loading import load_results
-from autograder.results.record import Results, Summary
+from autograder.results.record import Results, Summary, samples_ns
 from bench.processes import STREAM, cost_of, neighbours, require_idle_machine
 from bench.table import Row, print_table
 

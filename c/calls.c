@@ -44,16 +44,22 @@ static void add(const char *name, const char *quantity, const char *about,
                            .expected_error = expected_error});
 }
 
+static void add_control(const char *name, const char *about, void (*run)(void *, long))
+{
+    add_loop((struct loop){
+        .name = name, .quantity = "user_work", .about = about, .control = true, .run = run});
+}
+
 int main(int argc, char **argv)
 {
     start_harness(argc, argv, "Times cheap system calls beside work that stays in user mode.");
     /* A container's filter may refuse an unknown call with EPERM before the kernel says ENOSYS. */
     int missing_error = syscall(NO_SUCH_CALL) < 0 && errno == EPERM ? EPERM : ENOSYS;
 
-    add("nothing", "user_work", "control: an empty loop", do_nothing, 0);
-    add("assign", "user_work", "control: an assignment", assign, 0);
-    add("sqrt", "user_work", "control: a square root", square_root, 0);
-    add("sqrt_chain", "user_work", "control: a square root of the one before", chained_root, 0);
+    add_control("nothing", "control: an empty loop", do_nothing);
+    add_control("assign", "control: an assignment", assign);
+    add_control("sqrt", "control: a square root", square_root);
+    add_control("sqrt_chain", "control: a square root of the one before", chained_root);
     add("cond_signal", "user_work", "a signal that nobody waits for", signal_nobody, 0);
     add("getpid", "getpid_libc", "getpid", get_pid, 0);
     add("getuid", "syscall", "getuid", get_uid, 0);

@@ -34,6 +34,7 @@ int main(int argc, char **argv)
         add_loop((struct loop){.name = clock->name,
                                .quantity = "clock_read",
                                .about = clock->about,
+                               .coarse = clock->id == CLOCK_MONOTONIC_COARSE,
                                .run = read_through_libc,
                                .state = &clock->id,
                                .not_measured = missing ? "this kernel has no such clock" : NULL,

@@ -82,6 +82,7 @@ int main(int argc, char **argv)
     add_loop((struct loop){.name = "alone",
                            .quantity = "user_work",
                            .about = "control: one hand-off with nobody waiting",
+                           .control = true,
                            .run = to_self,
                            .state = new_table(),
                            .statistic = MEDIAN});

@@ -62,6 +62,7 @@ int main(int argc, char **argv)
         add_loop((struct loop){.name = "one_thread",
                                .quantity = "kernel_work",
                                .about = "control: two writes and two reads in one thread",
+                               .control = true,
                                .run = same_calls,
                                .state = open_channel()});
     add_loop((struct loop){.name = "epoll",

@@ -25,6 +25,7 @@ int main(int argc, char **argv)
     add_loop((struct loop){.name = "wake_nobody",
                            .quantity = "kernel_work",
                            .about = "control: a futex wake-up that finds nobody",
+                           .control = true,
                            .run = futex_to_self,
                            .state = new_futex()});
     add_pair("processes", false);

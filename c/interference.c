@@ -9,6 +9,7 @@ static void add(const char *name, const char *about, int rivals, enum placement 
     add_loop((struct loop){.name = name,
                            .quantity = "round_trip",
                            .about = about,
+                           .control = rivals == 0,
                            .run = pipe_round_trips,
                            .partner = pipe_echo,
                            .state = open_channel(),

@@ -8,6 +8,7 @@ int main(int argc, char **argv)
         add_loop((struct loop){.name = "pipe_self",
                                .quantity = "pipe_self",
                                .about = "control: a write and a read in one process",
+                               .control = true,
                                .run = pipe_to_self,
                                .batch_us = 10,
                                .batches = 2,

@@ -7,6 +7,7 @@ static void add(const char *name, const char *about, enum placement placement, b
     add_loop((struct loop){.name = name,
                            .quantity = "round_trip",
                            .about = about,
+                           .control = placement == SAME_CPU,
                            .run = futex_round_trips,
                            .partner = futex_echo,
                            .state = new_futex(),

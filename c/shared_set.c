@@ -77,6 +77,7 @@ static void add_size(long kib)
     add_figure((struct figure){.name = text("page_%ld", kib),
                                .quantity = "user_work",
                                .about = text("control: writing one 4 KiB page of %ld KiB", kib),
+                               .control = true,
                                .terms = {{(double)PAGE_KIB / (double)kib, control}},
                                .statistic = MEDIAN,
                                .point = {"writing one page", (double)kib, "KiB"}});

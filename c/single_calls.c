@@ -27,6 +27,7 @@ int main(int argc, char **argv)
         add_loop((struct loop){.name = "empty",
                                .quantity = "timer_read",
                                .about = "control: nothing, timed the same way",
+                               .control = true,
                                .run = no_call,
                                .one_at_a_time = true,
                                .batches = 8,

@@ -44,14 +44,17 @@ int main(int argc, char **argv)
     add_loop((struct loop){.name = "function_call",
                            .quantity = "function_call",
                            .about = "control: a call that stays in user mode",
+                           .control = true,
                            .run = function_calls});
     add_loop((struct loop){.name = "timer_read",
                            .quantity = "timer_read",
                            .about = "control: one fenced read of the counter",
+                           .control = true,
                            .run = counter_reads});
     add_loop((struct loop){.name = "empty_loop",
                            .quantity = "user_work",
                            .about = "control: the loop with nothing in it",
+                           .control = true,
                            .run = counting_only});
     return measure_and_report();
 }

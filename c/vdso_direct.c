@@ -66,6 +66,7 @@ int main(int argc, char **argv)
     add_loop((struct loop){.name = "through_libc",
                            .quantity = "clock_read",
                            .about = "control: clock_gettime through libc",
+                           .control = true,
                            .run = read_through_libc,
                            .state = &clock});
     return measure_and_report();

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder import __version__
 from autograder.classroom.attempts import Attempt
@@ -11,6 +11,7 @@ from autograder.classroom.grades import Result
 from autograder.classroom.roster import Roster
 from autograder.classroom.students import Student
 from autograder.exercises.course import Course
+from autograder.exercises.definition import Exercise
 from autograder.results.record import Results
 
 MOST_NAMED = 8  # in one piece of evidence; a ring of 500 would otherwise fill 500 cells with 500 names
@@ -127,6 +128,7 @@ class Inspector:
     foreign: Mapping[Attempt, str]
     releases: set[tuple[str, str]]
     rebuilt: Mapping[str, list[str]]
+    exercises: Mapping[str, Exercise] = field(default_factory=dict)  # in the class's revisions
 
     def flags(self, result: Result) -> Iterator[Flag]:
         found = [*self._of_marks(result), *self._of_other_files(result), *self._of_counted(result)]
@@ -152,6 +154,12 @@ class Inspector:
             yield (
                 "other-version",
                 f"packed by Switchbook {attempt.manifest.switchbook} and graded by {__version__}",
+            )
+        own = attempt.score.exercise
+        if (usual := self.exercises.get(own.name, own).revision) != own.revision:
+            yield (
+                "other-revision",
+                f"started and scored as revision {own.revision}, but the class has {usual}",
             )
         suspect = {
             check.diagnosis: check.message

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from statistics import multimode
 
 from autograder.classroom import flags
 from autograder.classroom.attempts import Attempt
@@ -51,12 +52,14 @@ def build_gradebook(
         *(name for name in chosen.weights if name in handed_in),
         *sorted(handed_in - chosen.weights.keys()),
     ]
-    exercises = {name: chosen.exercise(name) for name in names}
+    exercises = {
+        name: chosen.exercise(name, chosen.pinned(name) or _usual_revision(name, attempts)) for name in names
+    }
     grader = Grader(exercises, due, marks, tables, set(foreign), state)
     students = sorted(roster.students, key=lambda student: (normal_id(student.label), student.handles))
     results = {student: grader.results(student) for student in students}
 
-    inspector = flags.Inspector(course, foreign, flags.usual_releases(attempts), state.rebuilt)
+    inspector = flags.Inspector(course, foreign, flags.usual_releases(attempts), state.rebuilt, exercises)
     found = [*flags.copies(attempts, roster, reference), *flags.shared_ids(attempts, roster)]
     found += [flag for row in results.values() for result in row.values() for flag in inspector.flags(result)]
     by_student: defaultdict[Student, list[Flag]] = defaultdict(list)
@@ -65,3 +68,9 @@ def build_gradebook(
     claimed = Counter(attempt.manifest.course for attempt in attempts if attempt.manifest)
     title = chosen.name if course or not claimed else claimed.most_common(1)[0][0]
     return Gradebook(title, exercises, due, chosen.weights, results, by_student, marks)
+
+
+def _usual_revision(name: str, attempts: Sequence[Attempt]) -> int | None:
+    """A class that has begun keeps its own, whatever this release has added."""
+    revisions = [one.score.exercise.revision for one in attempts if one.score and one.exercise == name]
+    return min(multimode(revisions), default=None)

@@ -98,6 +98,7 @@ class Grader:
     def _result(self, student: Student, name: str, exercise: Exercise) -> Result:
         attempt = self._counted(student, name)
         score = attempt and attempt.score
+        exercise = score.exercise if score else exercise  # of the work's own revision
         out_of = exercise.available + (0 if self.options.automatic_only else exercise.marks)
         result = Result(student, name, attempt, out_of, self._late(student, attempt))
         if attempt and score and not self.options.automatic_only:

@@ -1,8 +1,9 @@
 """What the output folder remembers between runs: every file handed in, every mark, and the options."""
 
 import hashlib
-import json
+import os
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Final, Generic, Literal, TypeVar
 
@@ -12,9 +13,11 @@ from autograder.classroom.lms.names import Sender
 from autograder.errors import UserError
 from autograder.io.files import MIB, read_limited, write_atomically
 from autograder.io.ledger import Ledger, digest
+from autograder.io.text import decode
+from autograder.io.versioned import Content, load, parse_json
 
 FORMAT: Final = "switchbook-class"
-VERSION: Final = 1
+VERSION: Final = 2
 STATE_FILE = Path("store/class.json")
 COPIES = "store/files"
 LARGEST = 256 * MIB
@@ -79,8 +82,8 @@ class LmsFile(BaseModel):
 
 class State(BaseModel):
     format: Literal["switchbook-class"] = FORMAT
-    version: Literal[1] = VERSION
-    course: str | None = None  # the course file's path
+    version: Literal[1, 2] = VERSION
+    course: str | None = None  # the course file, as seen from the class's folder
     assistants: list[str] = []
     xlsx: bool = False
     automatic_only: bool = False
@@ -90,6 +93,7 @@ class State(BaseModel):
     marks: list[Mark] = []
     rebuilt: dict[str, list[str]] = {}  # by a file's digest: what differed when it was built again
     written: dict[str, str] = {}  # the digest of each file that we wrote, to notice a person's edits
+    place: str = ""  # a hash of where the folder was when it last saw the course file
 
 
 class Store:
@@ -144,15 +148,15 @@ class Store:
 
 
 def _load(path: Path) -> State:
-    remedy = "Restore it from a backup, or grade into a new folder and copy marks/ there."
-    try:
-        content = json.loads(read_limited(path, LARGEST))
-        version = content.get("version") if isinstance(content, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise UserError(
-                f"{path}: has format version {version}, and this Switchbook reads up to {VERSION}. "
-                "Update Switchbook. Nothing was changed."
-            )
-        return State.model_validate(content)
-    except ValueError as error:
-        raise UserError(f"{path}: it is damaged. {remedy}") from error
+    remedy = "It is damaged. Restore it from a backup, or grade into a new folder and copy marks/ there."
+    content = parse_json(decode(read_limited(path, LARGEST), str(path)), str(path), remedy)
+    return load(State, content, str(path), remedy, {1: partial(_with_relative_course, path.parents[1])})
+
+
+def _with_relative_course(folder: Path, state: Content) -> Content:
+    """Format 1 kept an absolute path. If that is gone, the file may have moved along with the folder."""
+    if not isinstance(state.get("course"), str):
+        return state
+    folder, stored = folder.resolve(), Path(state["course"])
+    places = (stored, folder / stored.name, folder.parent / stored.name)
+    return state | {"course": os.path.relpath(next((one for one in places if one.exists()), stored), folder)}

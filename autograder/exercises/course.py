@@ -1,9 +1,10 @@
-"""The course file: which assignments are set, what each weighs, and the seed of the variants."""
+"""The course file: which assignments are set, their weights and revisions, and the seed of the variants."""
 
 import difflib
 import re
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -11,16 +12,18 @@ import tomli
 
 from autograder.errors import UserError
 from autograder.exercises.definition import Exercise
-from autograder.exercises.library import built_in_folders, folders_in, load_exercise
+from autograder.exercises.library import built_in_folders, folders_in, load_exercise, newest_revision
 from autograder.io.files import MIB, read_limited
 from autograder.io.numbers import NumberError, parse_number
 from autograder.io.text import decode, printable
+from autograder.io.versioned import Content, upgraded
 
-VERSION = 1
+VERSION = 2
 COURSE_FILE = "course.toml"
 LONGEST_TEXT = 200
 _TEXTS = ("name", "seed", "edition", "private")
-_KEYS = ("version", *_TEXTS, "assignments")
+ANY_OTHER = "*"  # in [revisions]
+_KEYS = ("version", *_TEXTS, "assignments", "revisions")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,23 @@ class Course:
     edition: str = ""  # the instructor's own label for this version of the course
     weights: dict[str, float] = field(default_factory=lambda: dict.fromkeys(built_in_folders(), 1.0))
     private: Path | None = None
+    revisions: dict[str, int] = field(default_factory=dict, compare=False)  # those that are pinned
 
-    def exercise(self, name: str) -> Exercise:
+    def pinned(self, name: str) -> int | None:
+        return self.revisions.get(name, self.revisions.get(ANY_OTHER))
+
+    def newest(self, name: str) -> int:
+        folder = _folders(self.private).get(name)
+        return newest_revision(folder) if folder else 1
+
+    def revision_of(self, name: str) -> int:
+        """The one that new work gets."""
+        return self.pinned(name) or self.newest(name)
+
+    def keeping(self, revisions: Mapping[str, int]) -> "Course":
+        return replace(self, revisions={**self.revisions, **revisions})
+
+    def exercise(self, name: str, revision: int | None = None) -> Exercise:
         """A built-in or private assignment, whether or not the course sets it."""
         folder = _folders(self.private).get(name)
         if folder is None:
@@ -41,7 +59,13 @@ class Course:
                 f"there is no assignment called '{printable(name)}'. If it is a course's private one, "
                 "it needs that course's file."
             )
-        return load_exercise(folder)
+        revision = revision or self.revision_of(name)
+        if revision > newest_revision(folder):
+            remedy = "Upgrade Switchbook" if name in built_in_folders() else "Get the course's newest files"
+            raise UserError(
+                f"{name} has no revision {revision} here, only up to {self.newest(name)}. {remedy}."
+            )
+        return load_exercise(folder, revision)
 
     def exercises(self) -> list[Exercise]:
         return [self.exercise(name) for name in self.weights]
@@ -58,18 +82,19 @@ def load_course(path: Path | None) -> Course:
     return _CourseFile(path / COURSE_FILE if path.is_dir() else path).course()
 
 
+def _pin_first_revisions(table: Content) -> Content:
+    """Format 1 knew no other, and its course may have begun."""
+    pins = table.get("revisions", {})
+    return table | {"revisions": {ANY_OTHER: 1} | pins if isinstance(pins, dict) else pins}
+
+
 class _CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = decode(read_limited(path, MIB), str(path))
 
     def course(self) -> Course:
-        table = self._table()
-        version = table.get("version", VERSION)
-        if type(version) is not int or version < 1:
-            self._refuse("version", f"`version` is that of the file's format. Write: version = {VERSION}")
-        if version > VERSION:
-            self._refuse("version", f"format version {version} is newer than this Switchbook. Upgrade it.")
+        table = upgraded(self._table(), self._place("version"), VERSION, {1: _pin_first_revisions})
         for key in table:
             if key not in _KEYS:
                 self._refuse(key, f"'{printable(key)}' is not a setting. {_choices(key, list(_KEYS))}")
@@ -82,6 +107,7 @@ class _CourseFile:
             edition=texts.get("edition", default.edition),
             weights=self._weights(table.get("assignments"), sorted(_folders(private))),
             private=private,
+            revisions=self._revisions(table.get("revisions", {}), _folders(private)),
         )
 
     def _table(self) -> dict[str, Any]:
@@ -136,11 +162,30 @@ class _CourseFile:
                 return weight
         self._refuse(name, f"the weight of {name} must be a number from 0 to 1000000, such as 2.5.")
 
+    def _revisions(self, pins: object, folders: dict[str, Path]) -> dict[str, int]:
+        if not isinstance(pins, dict):
+            self._refuse("revisions", "under [revisions], write lines such as: 01-first-syscall = 1")
+        for name, revision in pins.items():
+            if name not in (ANY_OTHER, *folders):
+                problem = f"there is no assignment '{printable(name)}'. {_choices(name, list(folders))}"
+                self._refuse("revisions", problem)
+            newest = newest_revision(folders[name]) if name in folders else 1
+            if str(revision) not in map(str, range(1, newest + 1)):
+                self._refuse(
+                    "revisions",
+                    f"{name} has no revision '{printable(str(revision))}' here. Give a whole number up to "
+                    f"{newest}, or upgrade Switchbook.",
+                )
+        return {name: int(revision) for name, revision in pins.items()}
+
     def _refuse(self, key: str, problem: str) -> NoReturn:
+        raise UserError(f"{self._place(key)}: {problem}")
+
+    def _place(self, key: str) -> str:
         pattern = re.compile(rf"(^|[\s\"'\[{{,]){re.escape(key)}[\"']?\s*[=\],.]|\"{re.escape(key)}\"")
         lines = enumerate(self.text.split("\n"), 1)
         number = next((number for number, line in lines if pattern.search(line.partition("#")[0])), None)
-        raise UserError(f"{self.path}{f', line {number}' if number else ''}: {problem}")
+        return f"{self.path}, line {number}" if number else str(self.path)
 
 
 def _choices(typed: str, known: list[str]) -> str:

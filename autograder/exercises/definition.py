@@ -21,6 +21,10 @@ Rule = TypeVar("Rule", bound=Callable[[Work], None])
 Chooser = TypeVar("Chooser", bound=Callable[[Work], str | Collection[str]])
 
 
+def revision_folder(folder: Path, revision: int) -> Path:
+    return folder / f"revision_{revision}" if revision > 1 else folder
+
+
 @dataclass(frozen=True)
 class Check:
     key: str
@@ -42,13 +46,28 @@ class Exercise:
     variant: Callable[[Dice], Variant] = lambda _dice: {}
     seconds: float = 0.4  # for the measurement
     count_calls: bool = True  # runs every loop again under strace or perf
-    folder: Path = field(default=Path(), init=False)
+    estimator: int = 1  # summarises the students' samples
+    folder: Path = field(default=Path(), init=False)  # of the first revision; the later ones lie inside it
+    revision: int = field(default=1, init=False)
     items: list[Check | Question] = field(default_factory=list, init=False)
     tests: list[str] = field(default_factory=list, init=False)
 
     @property
     def name(self) -> str:
         return self.folder.name
+
+    @property
+    def folders(self) -> list[Path]:
+        """Of the revisions up to this one."""
+        return [revision_folder(self.folder, revision) for revision in range(1, self.revision + 1)]
+
+    def part(self, name: str) -> Path:
+        """A file or a subfolder, from the latest revision that has one of this name."""
+        paths = [folder / name for folder in self.folders]
+        return next((path for path in reversed(paths) if path.exists()), paths[0])
+
+    def variant_for(self, key: str) -> Variant:
+        return self.variant(Dice(key, only_named=self.revision > 1))
 
     @property
     def questions(self) -> list[Question]:

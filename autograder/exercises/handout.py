@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-from autograder.exercises.course import COURSE_FILE, VERSION, Course
-from autograder.exercises.library import built_in_folders
+from autograder.exercises.course import ANY_OTHER, COURSE_FILE, VERSION, Course
+from autograder.exercises.definition import revision_folder
+from autograder.exercises.library import built_in_folders, folders_in, newest_revision
 
 SECRET_FOLDER = "solution"
 _PRIVATE = "private"
@@ -13,21 +14,40 @@ _PRIVATE = "private"
 def handout_files(course: Course) -> dict[str, bytes]:
     """By relative path. Once they are written to a folder, `load_course` reads it.
 
-    The course file is written afresh, so the instructor's comments and paths stay behind.
+    The course file is written afresh, so the instructor's comments and paths stay behind. It pins every
+    revision, so that a student with a later Switchbook still gets the class's.
     """
-    private = [course.exercise(name) for name in course.weights if name not in built_in_folders()]
-    settings = {"version": VERSION, "name": course.name, "seed": course.seed, "edition": course.edition}
+    exercises = course.exercises()
+    pins = {exercise.name: exercise.revision for exercise in exercises}
+    private = {one.folder: one.revision for one in exercises if one.name not in built_in_folders()}
+    return _files(course, {ANY_OTHER: 1} if set(pins.values()) <= {1} else pins, private)
+
+
+def copy_files(course: Course) -> dict[str, bytes]:
+    """The same for a class's folder: with every private assignment, and only the instructor's own pins."""
+    folders = folders_in(course.private).values() if course.private else []
+    return _files(course, course.revisions, {folder: newest_revision(folder) for folder in folders})
+
+
+def _files(course: Course, pins: dict[str, int], private: dict[Path, int]) -> dict[str, bytes]:
+    """`private` gives the last revision to copy of each folder."""
+    version = 1 if pins == {ANY_OTHER: 1} else VERSION  # which says the same, and earlier releases read it
+    settings = {"version": version, "name": course.name, "seed": course.seed, "edition": course.edition}
     if private:
         settings["private"] = _PRIVATE
     lines = ["# Written by Switchbook for students, from the instructor's course file."]
     lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
     lines += ["", "[assignments]", *(f"{name} = {weight!r}" for name, weight in course.weights.items()), ""]
+    if version > 1:
+        lines += ["[revisions]", *(f'"{name}" = {revision}' for name, revision in pins.items()), ""]
+
     files = {COURSE_FILE: "\n".join(lines).encode()}
-    for exercise in private:
-        for file in sorted(exercise.folder.rglob("*")):
-            relative = file.relative_to(exercise.folder)
-            if file.is_file() and is_public(relative):
-                files[f"{_PRIVATE}/{exercise.name}/{relative.as_posix()}"] = file.read_bytes()
+    for folder, last in private.items():
+        later = {revision_folder(folder, n).name for n in range(last + 1, newest_revision(folder) + 2)}
+        for file in sorted(folder.rglob("*")):
+            relative = file.relative_to(folder)
+            if file.is_file() and is_public(relative) and relative.parts[0] not in later:
+                files[f"{_PRIVATE}/{folder.name}/{relative.as_posix()}"] = file.read_bytes()
     return files
 
 

@@ -5,10 +5,11 @@ import re
 import sys
 import traceback
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.exercises.definition import Exercise
+from autograder.exercises.definition import Exercise, revision_folder
 from autograder.io.locate import ARCHITECTURES, bundled
 
 CHECKS_FILE = "checks.py"
@@ -26,9 +27,13 @@ def folders_in(parent: Path) -> dict[str, Path]:
     return {folder.name: folder for folder in folders if re.match(NAME_PATTERN, folder.name)}
 
 
+def newest_revision(folder: Path) -> int:
+    return next(n for n in count(1) if not (revision_folder(folder, n + 1) / CHECKS_FILE).is_file())
+
+
 def source_files(exercise: Exercise, layer: str, architecture: str) -> dict[str, Path]:
     """The code in `starter`, `driver` or `solution`, with that of its subfolder for the architecture."""
-    folder = exercise.folder / layer
+    folder = exercise.part(layer)
     files = [*sorted(folder.glob("*")), *sorted(folder.glob(f"{architecture}/*"))]
     return {file.name: file for file in files if SOURCE_NAME.fullmatch(file.name)}
 
@@ -41,12 +46,24 @@ def student_files(exercise: Exercise, *architectures: str) -> list[str]:
     )
 
 
+def load_exercise(folder: Path, revision: int = 1) -> Exercise:
+    return _load(folder, revision)
+
+
 @cache
-def load_exercise(folder: Path) -> Exercise:
-    """Imports checks.py as a package, so that it may import the files beside it with `from . import`."""
-    checks = folder / CHECKS_FILE
+def _load(folder: Path, revision: int) -> Exercise:
+    """Imports checks.py as a package, so that it may import the files beside it with `from . import`.
+
+    A later revision is a subpackage, and reaches the first one's files with `from .. import`.
+    """
+    checks = revision_folder(folder, revision) / CHECKS_FILE
     name = "switchbook_exercise_" + re.sub(r"\W", "_", str(folder))
-    spec = importlib.util.spec_from_file_location(name, checks, submodule_search_locations=[str(folder)])
+    if revision > 1:
+        load_exercise(folder, revision - 1)
+        name += f".{checks.parent.name}"
+    spec = importlib.util.spec_from_file_location(
+        name, checks, submodule_search_locations=[str(checks.parent)]
+    )
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # the folder is not ours to write in
@@ -67,5 +84,7 @@ def load_exercise(folder: Path) -> Exercise:
     exercise = getattr(module, "exercise", None)
     if not isinstance(exercise, Exercise):
         raise UserError(f"{checks}: defines no `exercise`. Add: exercise = Exercise(title=...)")
-    exercise.folder = folder
+    if exercise.folder != Path():
+        raise UserError(f"{checks}: changes an earlier revision's `exercise`. Make a new Exercise(...) here.")
+    exercise.folder, exercise.revision = folder, revision
     return exercise

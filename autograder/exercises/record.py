@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from typing import Final, Literal
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
-from autograder.results.record import Machine, Model, NotMeasured, Run
+from autograder.results.record import Machine, Model, NotMeasured, Positive, Run
 
 RECORD_FILE: Final = "record.json"
 
@@ -30,7 +30,7 @@ class Trial(Model):
 
 class Record(Model):
     format: Literal["switchbook-record"] = "switchbook-record"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     variant_key: str
     source_hash: str
     machine: Machine
@@ -43,6 +43,13 @@ class Record(Model):
     """Why the run has no count of system calls."""
     earlier: list["Record"] = Field(default=[], max_length=1)
     """An earlier run of the same source, so that answers which were worked out from it still hold."""
+    revision: Positive = 1
+    """Of the assignment whose driver made it."""
+
+    @field_serializer("version")
+    def _least_version(self, _: int) -> int:
+        runs = (record.run for record in (self, *self.earlier) if record.run)
+        return max([1 if self.revision == 1 else 2, *(run.least_version for run in runs)])
 
 
 def source_hash(sources: Mapping[str, str]) -> str:

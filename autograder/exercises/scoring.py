@@ -14,7 +14,7 @@ from autograder.exercises.questions import Explanation, NumberQuestion, Predicti
 from autograder.exercises.record import Fault, Record, source_hash
 from autograder.exercises.submission import Submission
 from autograder.exercises.templates import fill_in
-from autograder.exercises.variant import Dice, Variant, variant_key
+from autograder.exercises.variant import Variant, variant_key
 from autograder.exercises.work import Blocked, Miss, Work
 
 
@@ -26,6 +26,7 @@ class CheckResult:
     status: Literal["passed", "failed", "blocked"]  # a blocked check waits for something else
     diagnosis: str | None = None
     message: str = ""
+    blank: bool = False  # a question whose line is there, without an answer
 
     @property
     def points(self) -> float:
@@ -70,16 +71,21 @@ class Score:
         return f"{self.exercise.name}: {self.points:g} of {self.available:g} points{by_hand}."
 
 
+class _Blank(Miss):
+    pass
+
+
 def score(submission: Submission, course: Course | None = None) -> Score:
     """Runs the course's checks on the submission's data. Without a course, takes the seed that it names.
 
-    Unfinished or damaged work gets a score with the reasons. Only an unknown assignment raises UserError.
+    Unfinished or damaged work gets a score with the reasons.
+    Only an unknown assignment or revision raises UserError.
     """
     manifest = submission.manifest
     course = course or manifest.claimed_course()
-    exercise = course.exercise(manifest.exercise)
+    exercise = course.exercise(manifest.exercise, manifest.revision)
     key = variant_key(course.seed, manifest.students, exercise.name)
-    variant = exercise.variant(Dice(key))
+    variant = exercise.variant_for(key)
     answers = _answers(submission, exercise)
     recorded = _usable_record(submission, exercise, key)
     checks, notes = _check_all(exercise, variant, recorded, answers), list(answers.typos)
@@ -87,7 +93,11 @@ def score(submission: Submission, course: Course | None = None) -> Score:
     # Running again moves every figure a little, which must not undo answers that were right.
     for earlier in recorded.earlier if isinstance(recorded, Record) else []:
         same_work = isinstance(recorded, Record) and earlier.source_hash == recorded.source_hash
-        if same_work and earlier.variant_key == key and any(check.status != "passed" for check in checks):
+        if (
+            same_work
+            and (earlier.variant_key, earlier.revision) == (key, exercise.revision)
+            and any(check.status != "passed" for check in checks)
+        ):
             others = _check_all(exercise, variant, earlier, answers)
             if sum(check.points for check in others) > sum(check.points for check in checks):
                 checks, recorded = others, earlier
@@ -130,9 +140,9 @@ def _usable_record(submission: Submission, exercise: Exercise, key: str) -> Reco
         sources = submission.sources(student_files(exercise, record.machine.architecture))
     except UserError as error:
         return Fault(diagnosis="unreadable", message=str(error))
-    if record.variant_key != key:
+    if (record.variant_key, record.revision) != (key, exercise.revision):
         message = (
-            f"The record was made for other students, another seed or another assignment. {again} again."
+            f"The record was made for other students, or another seed, assignment or revision. {again} again."
         )
         return Fault(diagnosis="other-variant", message=message)
     if record.source_hash != source_hash(sources):
@@ -166,7 +176,9 @@ def _check(item: Scored, work: Work, answers: Answers, typed: Sequence[Mapping[s
         _apply(item, work, answers, typed)
     except Miss as miss:
         status: Literal["failed", "blocked"] = "blocked" if isinstance(miss, Blocked) else "failed"
-        return CheckResult(item.key, item.title, item.points, status, miss.diagnosis, miss.message)
+        return CheckResult(
+            item.key, item.title, item.points, status, miss.diagnosis, miss.message, isinstance(miss, _Blank)
+        )
     except Exception as error:  # An edited record can upset a check in any way, and must not stop a class.
         message = (
             f"The check could not use this record ({type(error).__name__}: {error}). "
@@ -187,5 +199,5 @@ def _apply(item: Scored, work: Work, answers: Answers, typed: Sequence[Mapping[s
             "unanswered", f"{ANSWERS_FILE} has no line for this answer. Add one that starts `{item.key}:`"
         )
     if not answer.text:
-        raise Miss("unanswered", f"{place(answer.line)}: not answered yet.")
+        raise _Blank("unanswered", f"{place(answer.line)}: not answered yet.")
     return item.mark(work, answer, typed) if isinstance(item, NumberQuestion) else item.mark(work, answer)

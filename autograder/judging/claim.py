@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autograder.io.formatting import format_ns
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity, Quantity
 from autograder.results.record import Figure, Run, Summary
 
 COUNTS = frozenset({Quantity.CONTEXT_SWITCHES, Quantity.SYSCALLS})
@@ -46,7 +46,7 @@ class Claim:
     """Times are in nanoseconds. None means unknown."""
 
     name: str
-    quantity: Quantity
+    quantity: AnyQuantity
     value: float | None
     experiment: str | None = None
     about: str = ""

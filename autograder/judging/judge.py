@@ -15,6 +15,7 @@ from autograder.judging.readers.recognise import read_claims, read_input
 from autograder.judging.rules.base import RULES, Objection, Stage
 from autograder.judging.rules.expected import range_for
 from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import OwnQuantity
 from autograder.results.record import Machine, Results, Run
 
 MOST_EVIDENCE = 3  # objections quoted in one message
@@ -78,7 +79,7 @@ def _compare(together: list[tuple[Claim, Objections]]) -> None:
 def _apply(stage: Stage, claim: Claim, peers: Peers, first_only: bool = False) -> Objections:
     found = {}
     for rule in RULES[stage]:
-        if claim.quantity in rule.quantities and (objection := rule.test(claim, peers)):
+        if rule.applies_to(claim.quantity) and (objection := rule.test(claim, peers)):
             found[rule.name] = objection
             if first_only:
                 break
@@ -97,6 +98,9 @@ def _finding(claim: Claim, found: Objections) -> Finding:
     summary = claim.recording.summary if claim.recording else None
     point = claim.recording.figure.point if claim.recording else None
     lines = _objecting(against) if against else _accepting(claim, list(found.values()))
+    remarks = claim.remarks
+    if isinstance(claim.quantity, OwnQuantity):
+        remarks += (f"The grader knows no range for {claim.quantity}, so its size is not judged.",)
     return Finding(
         experiment=claim.experiment,
         name=claim.name,
@@ -104,7 +108,7 @@ def _finding(claim: Claim, found: Objections) -> Finding:
         value=claim.value,
         unit="count" if claim.quantity in COUNTS else "ns",
         verdict=against[0].verdict if against else Verdict.PLAUSIBLE,
-        message="\n".join(printable(line, 1000) for line in (*lines, *claim.remarks)),
+        message="\n".join(printable(line, 1000) for line in (*lines, *remarks)),
         diagnoses=tuple(dict.fromkeys(cause.value for objection in against for cause in objection.diagnoses)),
         mean=claim.mean,
         median=summary.median if summary else None,
@@ -119,7 +123,7 @@ def _finding(claim: Claim, found: Objections) -> Finding:
         machine=claim.machine or None,
         curve=point.curve if point else None,
         rules=tuple(ranked),
-        remarks=claim.remarks,
+        remarks=remarks,
     )
 
 

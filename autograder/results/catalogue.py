@@ -12,6 +12,8 @@ class Experiment:
     seconds: float
     after: str = ""  # whose experiment this repeats
     patience: float = 0  # further seconds to spend, if the core is shared nearly all the time
+    assembly: bool = False  # links code from asm/, so on x86-64 it needs nasm
+    sized_by: str = ""  # the fact that sizes its job: times compare only between runs that agree in it
 
 
 BARTZ = "Bartz 2024"
@@ -23,7 +25,7 @@ LI = "Li, Ding and Shen 2007"
 # fmt: off
 EXPERIMENTS = {experiment.name: experiment for experiment in (
     Experiment("syscall", "A raw system call",
-               "What does it cost to enter the kernel and come back?", 1, 1.3, patience=2),
+               "What does it cost to enter the kernel and come back?", 1, 1.3, patience=2, assembly=True),
     Experiment("calls", "Cheap calls and their controls",
                "Does it matter which system call you time?", 3, 0.7, f"{SAUTHOFF}; {BARTZ}"),
     Experiment("single_calls", "One call at a time",
@@ -57,7 +59,7 @@ EXPERIMENTS = {experiment.name: experiment for experiment in (
     Experiment("run_queue", "Waiting in the run queue",
                "How long does a task wait behind busy ones?", 9, 1.4, SIGOURE),
     Experiment("oversubscribe", "More threads than cores",
-               "Does work get slower when threads share a core?", 9, 1.8, SIGOURE),
+               "Does work get slower when threads share a core?", 9, 1.8, SIGOURE, sized_by="l2_kib"),
     Experiment("cache", "Cache pollution",
                "What does a switch cost once each process has data to lose?", 10, 4.5, LI),
     Experiment("shared_set", "A shared working set",
@@ -65,7 +67,7 @@ EXPERIMENTS = {experiment.name: experiment for experiment in (
     Experiment("event_loop", "Threads against an event loop",
                "Is an event loop at most twice as fast as blocking threads?", 11, 0.8, SCHMID),
     Experiment("user_switch", "A switch without the kernel",
-               "What is left of a switch when the kernel has no part in it?", 11, 0.3),
+               "What is left of a switch when the kernel has no part in it?", 11, 0.3, assembly=True),
     Experiment("buffering", "Buffering",
                "How much does it save to make fewer system calls?", 11, 0.5),
 )}

@@ -1,5 +1,6 @@
-"""What a figure can claim to be."""
+"""What a figure can claim to be: a quantity that the grader knows, or any other word."""
 
+import re
 from enum import Enum
 
 
@@ -24,3 +25,22 @@ class Quantity(str, Enum):
     CONTEXT_SWITCHES = "context_switches"  # this and the next two come from tools
     SYSCALLS = "syscalls"
     ELAPSED = "elapsed"
+
+
+class OwnQuantity(str):
+    """A time that the grader knows nothing about, such as an instructor's `page_fault`. It has no range."""
+
+    @property
+    def value(self) -> str:
+        return str(self)
+
+
+AnyQuantity = Quantity | OwnQuantity
+WORD = "[A-Za-z][A-Za-z0-9_-]{0,39}"
+_KNOWN = {quantity.value: quantity for quantity in Quantity}
+
+
+def quantity_called(word: object) -> AnyQuantity:
+    if not (isinstance(word, str) and re.fullmatch(WORD, word)):
+        raise ValueError("a quantity is one word of at most 40 letters, digits and _, such as page_fault")
+    return _KNOWN.get(word) or OwnQuantity(word)

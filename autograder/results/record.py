@@ -3,14 +3,25 @@
 docs/results.schema.json is generated from these models, descriptions included.
 """
 
-from typing import Annotated, Final, Literal
+import re
+from typing import Annotated, Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+    field_serializer,
+    model_validator,
+)
 
-from autograder.results.quantities import Quantity
+from autograder.results.interval import Interval
+from autograder.results.quantities import WORD, AnyQuantity, OwnQuantity, quantity_called
 
 FORMAT: Final = "switchbook-results"
-VERSION: Final = 1
+VERSION: Final = 2
 # The harness adds two loops to every run.
 CYCLE_LOOP: Final = "core_cycle"  # One operation is one cycle of the core.
 SHARE_LOOP: Final = "core_share"  # Slows down whenever another hardware thread shares the core.
@@ -18,6 +29,12 @@ SHARE_LOOP: Final = "core_share"  # Slows down whenever another hardware thread 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Positive = Annotated[int, Field(gt=0, lt=2**63)]
 Number = Annotated[float, Field(ge=-1e18, le=1e18)]
+QuantityWord = Annotated[
+    AnyQuantity,
+    PlainValidator(quantity_called),
+    PlainSerializer(lambda quantity: getattr(quantity, "value", quantity), when_used="json"),
+    WithJsonSchema({"type": "string", "pattern": f"^{WORD}$"}),
+]
 
 
 class Model(BaseModel):
@@ -109,6 +126,10 @@ class Summary(Model):
     disturbed: bool
     """The run was too disturbed for the headline to be trusted."""
 
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.value, self.low, self.high)
+
 
 class Point(Model):
     """A figure's place in a sweep."""
@@ -119,11 +140,21 @@ class Point(Model):
     """Of x: `KiB` of working set, `tasks` or `bytes`."""
 
 
+def _said_control(figure: dict[str, Any]) -> bool:
+    """Format 1 had no flags, and neither have programs written for it. They said it in words."""
+    return str(figure.get("about")).startswith("control:")
+
+
+def _said_coarse(figure: dict[str, Any]) -> bool:
+    return bool(re.search("(?<![a-z])(?<!not )(?<!no )coarse", str(figure.get("about")).lower()))
+
+
 class Figure(Model):
     """A claim: a weighted sum of loops is the cost of a quantity."""
 
     name: str
-    quantity: Quantity
+    quantity: QuantityWord
+    """One of those in docs/grader.md, or any other word, which then has no range."""
     about: str
     terms: dict[str, Number]
     """Weight by loop name. A direct switch is {"round_trip": 0.5, "pipe_self": -1}."""
@@ -132,6 +163,10 @@ class Figure(Model):
     point: Point | None = None
     summary: Summary | None = None
     not_measured: NotMeasured | None = None
+    control: bool = Field(default_factory=_said_control)
+    """There for comparison, so charts subdue it."""
+    coarse: bool = Field(default_factory=_said_coarse)
+    """A clock that reads no counter, and so may be quicker than one."""
 
 
 class Counter(Model):
@@ -157,6 +192,8 @@ class Run(Model):
     figures: list[Figure]
     facts: dict[str, str] = {}
     """Observations that are not times, such as the symbols of the vDSO."""
+    estimator: Positive = 1
+    """The one that makes and verifies this run's summaries. docs/method.md describes each."""
 
     @model_validator(mode="after")
     def _terms_name_loops(self) -> "Run":
@@ -169,6 +206,15 @@ class Run(Model):
             for name in figure.terms.keys() - names:
                 raise ValueError(f"figure {figure.name!r} uses the loop {name!r}, which is missing")
         return self
+
+    @property
+    def least_version(self) -> int:
+        """The earliest format whose readers judge this run rightly."""
+        new = any(
+            isinstance(figure.quantity, OwnQuantity) or figure.coarse != _said_coarse({"about": figure.about})
+            for figure in self.figures
+        )
+        return 2 if new or self.estimator != 1 else 1
 
     def loop(self, name: str) -> Loop:
         return next(loop for loop in self.loops if loop.name == name)
@@ -248,10 +294,26 @@ class Results(Model):
     """Everything measured on one machine."""
 
     format: Literal["switchbook-results"] = FORMAT
-    version: Literal[1] = VERSION
+    version: Literal[1, 2] = 1
+    """The earliest that can hold the content, so that earlier releases open all that they can judge."""
     machine: Machine
     runs: dict[str, Run] = {}
     """By experiment name."""
     timeline: Timeline | None = None
     recount_gaps: dict[str, NotMeasured] = {}
     """What `--verify` could not count here: `syscalls`, or `instructions` (and with them cycles)."""
+
+    @field_serializer("version")
+    def _least_version(self, _: int) -> int:
+        return max((run.least_version for run in self.runs.values()), default=1)
+
+
+def ns_per_tick(run: Run, loop: Loop) -> float:
+    """What one tick in a sample of this loop adds to the cost of one operation."""
+    return 1e9 / run.counter.hz / loop.batch
+
+
+def samples_ns(run: Run, loop: Loop) -> list[float]:
+    """Each sample as nanoseconds per operation."""
+    scale = ns_per_tick(run, loop)
+    return [ticks * scale for ticks in loop.samples]

@@ -31,6 +31,7 @@ static inline const struct loop *add_function_call_control(void)
     return add_loop((struct loop){.name = "function_call",
                                   .quantity = "function_call",
                                   .about = "control: a call that stays in user mode",
+                                  .control = true,
                                   .run = function_calls});
 }
 
@@ -39,5 +40,6 @@ static inline const struct loop *add_syscall_control(void)
     return add_loop((struct loop){.name = "getppid",
                                   .quantity = "syscall",
                                   .about = "control: a cheap real system call",
+                                  .control = true,
                                   .run = getppid_calls});
 }

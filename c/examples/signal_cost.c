@@ -35,6 +35,7 @@ int main(int argc, char **argv)
     const struct loop *control = add_loop((struct loop){.name = "nothing_sent",
                                                         .quantity = "kernel_work",
                                                         .about = "control: kill with signal 0",
+                                                        .control = true,
                                                         .run = send_signals,
                                                         .state = &no_signal});
     const struct loop *sent = add_loop((struct loop){.name = "sent",

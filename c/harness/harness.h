@@ -38,7 +38,8 @@ struct loop {
     void (*run)(void *state, long count); /* makes `count` operations */
     void *state;
 
-    /* With a quantity (see autograder/results/quantities.py), the loop is also reported as a figure. */
+    /* With a quantity, the loop is also reported as a figure. docs/grader.md lists those that have
+     * a range; any other word will do. */
     const char *quantity;
     const char *about;
     enum statistic statistic;
@@ -62,6 +63,9 @@ struct loop {
     /* Set both if this machine cannot run the loop. The harness does so for its own reasons too. */
     const char *not_measured;
     const char *remedy;
+
+    bool control; /* its figure is there for comparison */
+    bool coarse;  /* it reads a clock that reads no counter */
 };
 
 struct term {
@@ -77,6 +81,7 @@ struct figure {
     struct term terms[4];
     enum statistic statistic;
     struct point point;
+    bool control, coarse; /* as in a loop */
 };
 
 /* Reads the options, picks a quiet CPU and moves there. */

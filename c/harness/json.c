@@ -71,6 +71,8 @@ static void print_figure(const struct figure *figure)
     print_string(",\"quantity\":", figure->quantity);
     print_string(",\"about\":", figure->about ? figure->about : figure->name);
     print_string(",\"statistic\":", STATISTICS[figure->statistic]);
+    printf("%s", figure->control ? ",\"control\":true" : "");
+    printf("%s", figure->coarse ? ",\"coarse\":true" : "");
     if (figure->point.curve) {
         print_string(",\"point\":{\"curve\":", figure->point.curve);
         print_string(",\"unit\":", figure->point.unit);

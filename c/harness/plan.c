@@ -66,6 +66,8 @@ const struct loop *add_loop(struct loop loop)
         add_figure((struct figure){.name = loop.name,
                                    .quantity = loop.quantity,
                                    .about = loop.about,
+                                   .control = loop.control,
+                                   .coarse = loop.coarse,
                                    .terms = {{1, &record->loop}},
                                    .statistic = loop.statistic,
                                    .point = loop.point});

@@ -8,8 +8,8 @@ from dataclasses import replace
 from statistics import median
 
 from autograder.io.formatting import format_amount
-from autograder.results.estimate import ns_per_tick, samples_ns, summarise
-from autograder.results.record import Run
+from autograder.results.estimate import summarise
+from autograder.results.record import Run, ns_per_tick, samples_ns
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
 
 BINS = 60

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.io.formatting import format_amount
+from autograder.results.interval import Interval
 
 EMULATED = "EMULATED: these are not hardware times"
 
@@ -40,9 +41,13 @@ class Point:
     """There for comparison: a control, or someone else's machine."""
 
     @property
+    def interval(self) -> Interval:
+        """Exact if the point has none."""
+        return Interval(self.value, *(self.value if edge is None else edge for edge in (self.low, self.high)))
+
+    @property
     def lost(self) -> bool:
-        """The interval includes zero."""
-        return self.low is not None and self.high is not None and self.low <= 0 <= self.high
+        return self.interval.lost
 
     @property
     def remark(self) -> str:
@@ -95,6 +100,8 @@ class Chart:
     """Safe as a file name."""
     machine: str = ""
     emulated: bool = False
+    incomplete: bool = False
+    """Some of its figures were not measured. The notes name them."""
 
     @property
     def points(self) -> list[Point]:

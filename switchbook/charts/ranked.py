@@ -39,7 +39,7 @@ def ranked_figures(title: str, run: Run, figures: Sequence[Figure]) -> Chart:
     else:
         what = PER_OPERATION
         points = [replace(point, label=f"{point.label} ({figure.statistic})") for figure, point in measured]
-    chart = rank(title, points, gap_notes(figures), what)
+    chart = replace(rank(title, points, gap_notes(figures), what), incomplete=len(measured) < len(figures))
     # A tiny control is no reason for a log scale, which would hide how the others differ.
     subjects = [point for point in points if not point.subdued]
     if choose_scale(subjects, [max((point.value for point in points), default=0)]) == "linear" and subjects:

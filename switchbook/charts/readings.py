@@ -23,7 +23,7 @@ def point_of(run: Run, figure: Figure) -> Point | None:
         median=summary.median,
         mean=summary.mean,
         disturbed=summary.disturbed,
-        subdued=figure.about.startswith("control:"),
+        subdued=figure.control,
     )
 
 

@@ -45,6 +45,7 @@ def sweep(title: str, run: Run, figures: Sequence[Figure], x_label: str, value_l
         Axis(x_label, unit, "log" if doubling else "linear"),
         tuple(lines),
         tuple(notes),
+        incomplete=any(figure.not_measured for figure in figures),
     )
 
 

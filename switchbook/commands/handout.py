@@ -15,3 +15,9 @@ def command(
     chosen = load_course(course)
     write_handout(chosen, out)
     print(f"Wrote {out}, with {', '.join(chosen.weights)}. Its README.md tells students how to begin.")
+    for name in chosen.weights:
+        if (revision := chosen.revision_of(name)) < (newest := chosen.newest(name)):
+            print(f"{name} is at revision {revision}; [revisions] in the course file can set up to {newest}.")
+    if course and (loose := [name for name in chosen.weights if not chosen.pinned(name)]):
+        print("So that a later Switchbook hands out the same, add under [revisions] in the course file:")
+        print(*(f"  {name} = {chosen.revision_of(name)}" for name in loose), sep="\n")

@@ -39,6 +39,12 @@ def command(
 
     if earlier:
         print(f"Kept everything in {folder}, and added {added} missing file{'' if added == 1 else 's'}.")
+        for old in earlier:
+            if (pinned := chosen.pinned(old.exercise)) not in (None, old.revision):
+                print(
+                    f"{old.exercise} stays at revision {old.revision}, but the course sets {pinned}. "
+                    "To change over, move its folder away and run this again."
+                )
         return
     owner = " and ".join(team) or "a self-learner"
     first = shlex.quote(str(folder / EXERCISES_FOLDER / next(iter(chosen.weights))))

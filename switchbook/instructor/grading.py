@@ -8,12 +8,13 @@ from autograder.classroom.attempts import read_attempt
 from autograder.classroom.gradebook import build_gradebook
 from autograder.classroom.guesses import find_misplaced, forget_false_senders, guess_exercises
 from autograder.classroom.intake import find_files
+from autograder.classroom.kept_course import course_of
 from autograder.classroom.lms_files import LmsTable, is_lms_file, stored_tables
 from autograder.classroom.marks import Marks
 from autograder.classroom.marks_sheets import LARGEST, merge_sheets
 from autograder.classroom.store import STATE_FILE, LmsFile, Store
 from autograder.errors import UserError
-from autograder.exercises.course import Course, load_course
+from autograder.exercises.course import Course
 from autograder.io.files import read_limited
 from autograder.io.locate import reference_run
 from autograder.io.text import printable, without_controls
@@ -61,7 +62,7 @@ def _grade_class(request: Request, writer: Writer) -> tuple[list[str], ClassRepo
     store = writer.store
     state = store.state
     deal_again = _remember_options(request, store)
-    course = _course(store)
+    course, whence = course_of(store, request.course)
     for name in request.exercises:
         (course or Course()).exercise(name)
     table = _new_table(request, store)
@@ -91,7 +92,7 @@ def _grade_class(request: Request, writer: Writer) -> tuple[list[str], ClassRepo
     marks = Marks(state.marks, sheets.ids)
     book = build_gradebook(attempts, tables, marks, state, course, load_results(reference_run()))
     remarks = write_outputs(book, attempts, tables, writer, sheets, deal_again)
-    return [*summary_of(book, request.out), *remarks], ClassReport.of(book)
+    return [*filter(None, [whence]), *summary_of(book, request.out), *remarks], ClassReport.of(book)
 
 
 def _check(request: Request) -> None:
@@ -122,19 +123,7 @@ def _remember_options(request: Request, store: Store) -> bool:
     for name in ("assistants", "xlsx", "automatic_only", "missing_as_zero"):
         if getattr(request, name) is not None:
             setattr(state, name, getattr(request, name))
-    if request.course:
-        load_course(request.course)
-        state.course = str(request.course.resolve())
     return before != (state.assistants, state.xlsx, state.automatic_only)
-
-
-def _course(store: Store) -> Course | None:
-    path = store.state.course
-    if path and not Path(path).exists():
-        raise UserError(
-            f"this class was graded with {path}, which is gone. Give its new place with --course."
-        )
-    return load_course(Path(path)) if path else None
 
 
 def _new_table(request: Request, store: Store) -> LmsTable | None:

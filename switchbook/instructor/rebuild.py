@@ -77,6 +77,7 @@ def rebuild(submission: Submission, course: Course) -> list[str]:
 
 def _run_again(submission: Submission, course: Course, architecture: str) -> Outcome:
     name = submission.manifest.exercise
+    course = course.keeping({name: submission.manifest.revision})
     sources = submission.sources(student_files(course.exercise(name), architecture))
     work = {file: text.encode() for file, text in sources.items()} | {
         MANIFEST_FILE: submission.manifest.encode()
@@ -102,7 +103,7 @@ def _run_again(submission: Submission, course: Course, architecture: str) -> Out
         return run_sandboxed(
             ["env", f"PYTHONPATH={packages[0].parent}:{libraries.parent}", sys.executable, "-B", *job],
             readable=[*python, bundled("asm"), bundled("c"), bundled("exercises"), workbook],
-            hidden=list(bundled("exercises").glob(f"*/{SECRET_FOLDER}")),
+            hidden=list(bundled("exercises").glob(f"*/**/{SECRET_FOLDER}")),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import tomli
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from autograder.errors import UserError
 from autograder.exercises.answers import ANSWERS_FILE
@@ -13,10 +13,10 @@ from autograder.exercises.handout import SECRET_FOLDER
 from autograder.exercises.library import source_files, student_files
 from autograder.exercises.record import Fault, Record
 from autograder.exercises.templates import fill_in
-from autograder.exercises.variant import Dice
 from autograder.exercises.work import SHOWN_DIGITS, Work
 from autograder.io.files import MIB, read_limited
 from autograder.io.text import decode
+from autograder.io.versioned import load
 
 
 class WrongSolution(BaseModel):
@@ -55,7 +55,7 @@ def _read(path: Path) -> str:
 
 def solution_files(exercise: Exercise, architecture: str) -> dict[str, str]:
     """The source, and answers.txt as a template for `fill_in_answers`."""
-    folder = exercise.folder / SECRET_FOLDER
+    folder = exercise.part(SECRET_FOLDER)
     if not folder.is_dir():
         raise UserError(
             f"{exercise.name} has no solution here. The built-in ones are in the repository only."
@@ -67,17 +67,19 @@ def solution_files(exercise: Exercise, architecture: str) -> dict[str, str]:
 
 
 def wrong_solutions(exercise: Exercise) -> list[WrongSolution]:
-    path = exercise.folder / SECRET_FOLDER / "wrong.toml"
+    path = exercise.part(SECRET_FOLDER) / "wrong.toml"
     try:
         entries = tomli.loads(_read(path)).get("wrong", []) if path.exists() else []
-        return [WrongSolution.model_validate(entry) for entry in entries]
-    except (tomli.TOMLDecodeError, ValidationError) as error:
+        return [
+            load(WrongSolution, entry, str(path), "See docs/writing-assignments.md.") for entry in entries
+        ]
+    except tomli.TOMLDecodeError as error:
         raise UserError(f"{path}: {error}") from error
 
 
 def fill_in_answers(template: str, exercise: Exercise, key: str, record: Record | None) -> str:
     """Works the answers out as a student would, from the figures as `switchbook run` prints them."""
-    variant = exercise.variant(Dice(key))
+    variant = exercise.variant_for(key)
     recorded = record or Fault(diagnosis="not-run", message="Nothing has been recorded.")
     work = Work(variant, recorded, {}, digits=SHOWN_DIGITS)
     figures = {"work": work, "ns": work.ns, "calls": work.calls, "switches": work.switches, "seen": work.seen}
@@ -85,4 +87,4 @@ def fill_in_answers(template: str, exercise: Exercise, key: str, record: Record 
 
 
 def model_answers(exercise: Exercise, key: str, record: Record | None) -> str:
-    return fill_in_answers(_read(exercise.folder / SECRET_FOLDER / ANSWERS_FILE), exercise, key, record)
+    return fill_in_answers(_read(exercise.part(SECRET_FOLDER) / ANSWERS_FILE), exercise, key, record)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from autograder.errors import UserError
-from autograder.results.estimate import with_summaries
+from autograder.io.versioned import first_fault
+from autograder.results.estimate import ESTIMATORS, with_summaries
 from autograder.results.record import Run
 from switchbook.process import run_process, why_it_failed
 
@@ -38,11 +39,9 @@ def measure(
     if result.returncode != 0:
         raise UserError(f"{name}: {why_it_failed(result).removeprefix(f'{name}: ')}")
     try:
-        return with_summaries(Run.model_validate_json(result.stdout))
+        return with_summaries(Run.model_validate_json(result.stdout), max(ESTIMATORS))
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"])
         raise UserError(
-            f"{name} printed no valid result ({place}: {first['msg']}). Only the harness may write to "
-            "standard output, and quantities must be those of autograder/results/quantities.py."
+            f"{name} printed no valid result ({first_fault(error)}). "
+            "Only the harness may write to standard output."
         ) from error

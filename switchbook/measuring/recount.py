@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from statistics import median
 
-from autograder.results.estimate import samples_ns
-from autograder.results.record import Loop, Recount, Run
+from autograder.results.record import Loop, Recount, Run, samples_ns
 from switchbook.measuring.counting import Tool
 
 WORK_NS = 4e6  # per loop; a tracer makes this some fifty times longer

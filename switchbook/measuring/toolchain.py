@@ -14,11 +14,14 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.io.locate import ARCHITECTURES
+from autograder.results.catalogue import EXPERIMENTS
 from switchbook.locks import locked
 from switchbook.places import workshop
 from switchbook.process import run_process
 
-ASSEMBLY_PROGRAMS = frozenset({"hello", "syscall_cost", "syscall", "user_switch"})
+ASSEMBLY_PROGRAMS = frozenset(
+    {"hello", "syscall_cost", *(name for name, one in EXPERIMENTS.items() if one.assembly)}
+)
 DEBIAN_PACKAGES = {
     "cc": "gcc libc6-dev",
     "perf": "linux-perf (on Ubuntu, linux-tools-generic)",

@@ -1,9 +1,9 @@
 """Measured times that carry their intervals into every sum, comparison and sentence."""
 
 import math
-from dataclasses import dataclass
 
 from autograder.io.formatting import format_ns, format_number, format_round, rounded, typeset
+from autograder.results.interval import Interval
 from switchbook.charts.wording import with_units_attached
 
 ALIKE = 0.2  # times that differ by more are not called the same, however wide their errors
@@ -27,26 +27,15 @@ def format_bare(ns: float) -> str:
     return with_units_attached(format_round(rounded(ns), "ns"))
 
 
-@dataclass(frozen=True, eq=False)
-class Time:
-    """Nanoseconds with an interval. It has no `<` or `>`, which would ignore the interval."""
+class Time(Interval):
+    """An interval in nanoseconds, as a page adds it up and words it."""
 
-    ns: float
-    low: float
-    high: float
+    def __init__(self, ns: float, low: float, high: float) -> None:
+        super().__init__(ns, low, high)
 
     @property
-    def error(self) -> float:
-        return max(self.high - self.ns, self.ns - self.low)
-
-    @property
-    def lost(self) -> bool:
-        """The interval includes zero."""
-        return self.low <= 0 <= self.high
-
-    @property
-    def positive(self) -> bool:
-        return self.low > 0
+    def ns(self) -> float:
+        return self.value
 
     @property
     def plus_or_minus(self) -> str:
@@ -61,26 +50,18 @@ class Time:
             return format_bare(self.ns)
         return f"{self.with_error} (lost in its error)" if self.lost else format_time(self.ns)
 
-    def above(self, other: "Time | float", times: float = 1) -> bool:
-        """Clearly more than `times` the other. False means only that the results do not show it."""
-        return self.low > times * _as_time(other).high
-
-    def below(self, other: "Time | float", times: float = 1) -> bool:
-        """Clearly less than `times` the other."""
-        return self.high < times * _as_time(other).low
-
     def versus(self, other: "Time | float") -> str:
         """Completes "this costs ... that" truthfully, whichever way it came out."""
         other = _as_time(other)
         larger = self.above(other)
-        if not larger and not self.below(other):
+        if not self.differs_from(other):
             if math.isclose(self.ns, other.ns, rel_tol=ALIKE):
                 return "the same, within the error, as"
             way = "more" if self.ns > other.ns else "less"
             return f"{way}, though not clearly {way}, than"
-        if not (self.positive and other.positive):
+        if not (times := self.over(other)):
             return "more than" if larger else "less than"
-        ratio = self.ns / other.ns
+        ratio = times.value
         if ratio >= 1.95:
             return f"{format_number(ratio, 2)} times as much as"
         if ratio < 0.45:
@@ -103,11 +84,11 @@ class Time:
         """By a number: a time. By a time: their ratio, to two digits."""
         if not isinstance(other, Time):
             return self * (1 / other)
-        if not (self.positive and other.positive):
+        if not (ratio := self.over(other)):
             raise Unavailable(
                 "A ratio is left out here, because one of its figures is not clearly above zero."
             )
-        return rounded(self.ns / other.ns, 2)
+        return rounded(ratio.value, 2)
 
 
 def exactly(ns: float) -> Time:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from autograder.io.formatting import format_round
 from autograder.results.record import Results
-from switchbook.charts.ratio import bounds
 from switchbook.charts.readings import reading
 from switchbook.charts.sweeps import cache_kib, curves_of
 
@@ -27,13 +26,13 @@ def predicted_bend_kib(results: Results) -> float | None:
 def cache_bends(results: Results) -> list[Bend]:
     """One for each access pattern. None at all without a direct cost to hold the curves against."""
     direct = reading(results, "cache", "direct")
-    if direct is None or bounds(direct)[0] <= 0:
+    if direct is None or not direct.interval.positive:
         return []
     run, threshold = results.runs["cache"], RISE * direct.value
     return [
         Bend(
             curve.name.removeprefix("total, "),
-            next((point.x for point in curve.points if bounds(point)[0] > threshold), None),
+            next((point.x for point in curve.points if point.interval.above(threshold)), None),
         )
         for curve in curves_of(run, [figure for figure in run.figures if figure.quantity == "switch_total"])
     ]

@@ -13,6 +13,7 @@ from autograder.io.text import printable
 from autograder.judging.finding import CAVEAT, Finding, Verdict
 from autograder.judging.messages import WIDTH, explain, label_of, tally, value_of, wrap
 from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.interval import Interval
 
 COLOURS = {Verdict.PLAUSIBLE: "green", Verdict.UNUSUAL: "yellow", Verdict.IMPLAUSIBLE: "red"}
 WIDEST_NAME = 24
@@ -131,7 +132,7 @@ def _time(ns: float | None) -> str:
 def _error(finding: Finding) -> str:
     if finding.low is None or finding.high is None or not finding.value:
         return ""
-    share = (finding.high - finding.low) / 2 / abs(finding.value)
+    share = Interval(finding.value, finding.low, finding.high).error / abs(finding.value)
     return f"{share:.0%}" if share < 0.995 else ">99%"
 
 

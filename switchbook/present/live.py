@@ -63,11 +63,17 @@ class Counts:
         return sorted({cpu for _, loop in self.run.terms(self.figure) for cpu in loop.cpus})
 
 
-@dataclass(frozen=True, eq=False)
 class Measured(Time, Counts):
     """A figure's time on hardware, with its witnesses."""
 
     summary: Summary
+
+    def __init__(
+        self, run: Run, figure: Figure, experiment: str, ns: float, low: float, high: float, summary: Summary
+    ) -> None:
+        Time.__init__(self, ns, low, high)
+        Counts.__init__(self, run, figure, experiment)
+        self.summary = summary
 
     @property
     def mean(self) -> Time:
@@ -115,7 +121,8 @@ class Live:
     def quantity(self, name: str) -> str:
         """What the figure is meant to be, whether or not these results hold it."""
         experiment, _, key = name.partition(".")
-        figure = _reference().runs[experiment].figure(key)
+        # An experiment that is newer than the reference run is known only from the reader's results.
+        figure = (_reference().runs.get(experiment) or self.run(experiment)).figure(key)
         if figure is None:
             raise LookupError(f"the experiment {experiment} has no figure called {key!r}")
         return figure.quantity

@@ -12,6 +12,7 @@ import tomli
 from pydantic import BaseModel, ConfigDict, PositiveFloat, model_validator
 
 from autograder.io.locate import bundled
+from autograder.io.versioned import load
 from autograder.results.quantities import Quantity
 
 # `unverified` figures rest on an assumption that nobody can check any more, such as a count of switches.
@@ -86,7 +87,12 @@ class PublishedFigure:
 def sources() -> dict[str, Source]:
     """Every source, by its key in the bibliography."""
     return {
-        path.stem: Source(key=path.stem, **tomli.loads(path.read_text(encoding="utf-8")))
+        path.stem: load(
+            Source,
+            {"key": path.stem, **tomli.loads(path.read_text(encoding="utf-8"))},
+            str(path),
+            "Correct it.",
+        )
         for path in sorted((bundled("book") / "published").glob("*.toml"))
     }
 

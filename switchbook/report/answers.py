@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from autograder.io.formatting import format_amount, format_count, format_ratio
 from autograder.results.estimate import recount_per_op, switches_per_op
+from autograder.results.interval import Interval
 from autograder.results.record import Figure, Results, Run
 from switchbook.charts.model import Point
-from switchbook.charts.ratio import Ratio, differ, ratio_of
 from switchbook.charts.readings import reading
 from switchbook.present.bends import describe_bends
 
@@ -24,10 +24,10 @@ def answer(results: Results, experiment: str) -> str:
     return f"These times are emulated. {text}" if text and results.machine.emulator else text
 
 
-def ratio(results: Results, experiment: str, top: str, bottom: str) -> Ratio | None:
+def ratio(results: Results, experiment: str, top: str, bottom: str) -> Interval | None:
     """Of two figures of one experiment, such as Schmid's ("event_loop", "threads", "one_thread")."""
     one, other = reading(results, experiment, top), reading(results, experiment, bottom)
-    return ratio_of(one, other) if one and other else None
+    return one.interval.over(other.interval) if one and other else None
 
 
 def contrast(results: Results, experiment: str, first: Named, second: Named) -> str:
@@ -37,9 +37,9 @@ def contrast(results: Results, experiment: str, first: Named, second: Named) -> 
     dear, cheap = f"{first[1]} ({_stated(one)})", f"{second[1]} ({_stated(other)})"
     if one.value < other.value:
         one, other, dear, cheap = other, one, cheap, dear
-    if not differ(one, other):
+    if not one.interval.differs_from(other.interval):
         return _sentence(f"{dear} and {cheap} cannot be told apart: their intervals overlap")
-    times = ratio_of(one, other)
+    times = one.interval.over(other.interval)
     return _sentence(
         f"{dear} takes {f'{format_ratio(times.value)} times as long as' if times else 'longer than'} {cheap}"
     )

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass
 
 from autograder.judging.finding import Verdict
 from autograder.judging.judge import judge_results
+from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.interval import Interval
 from autograder.results.record import Figure, Results
 from switchbook.charts.model import Point
 from switchbook.charts.named import experiments_in
-from switchbook.charts.ratio import Ratio, differ, ratio_of
 from switchbook.charts.readings import point_of
 from switchbook.charts.wording import why_missing
 from switchbook.report.machine_facts import machine_facts
@@ -16,8 +17,7 @@ from switchbook.report.machine_facts import machine_facts
 FORMAT = "switchbook-comparison"
 VERSION = 1
 
-# The job of this experiment is sized from a cache, so its times compare only where that fact agrees.
-SIZED_BY = {"oversubscribe": "l2_kib"}
+SIZED_BY = {name: experiment.sized_by for name, experiment in EXPERIMENTS.items() if experiment.sized_by}
 
 Key = tuple[str, str]  # experiment and figure
 Figures = dict[Key, tuple[Figure, Point | None]]
@@ -34,13 +34,13 @@ class Pair:
     """False if the files mean different things by this name, such as a floor and a mean, or two job sizes."""
 
     @property
-    def ratio(self) -> Ratio | None:
+    def ratio(self) -> Interval | None:
         """B over A."""
-        return ratio_of(self.b, self.a) if self.comparable else None
+        return self.b.interval.over(self.a.interval) if self.comparable else None
 
     @property
     def differs(self) -> bool | None:
-        return differ(self.a, self.b) if self.comparable else None
+        return self.a.interval.differs_from(self.b.interval) if self.comparable else None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from switchbook.present.amounts import Unavailable
 from switchbook.present.live import EMULATED, Live
 from switchbook.slides.outline import Published, Slide
 
-NOT_MEASURED = "Not measured"  # how a chart's notes begin when something is missing from it
+NOT_MEASURED = "Not measured"
 
 
 def chart_for(slide: Slide, live: Live) -> Chart | None:
@@ -45,7 +45,14 @@ def _bars(slide: Slide, live: Live) -> Chart:
     notes = tuple(f"{NOT_MEASURED} ({label}): {gap}" for label, gap in gaps.items())
     statistics = sorted({live.counts(slide.bars[point.label]).figure.statistic for point in points})
     axis = Axis(f"{PER_OPERATION}, {' or '.join(statistics)}")
-    return Chart("ranked", slide.title, axis, (Series(PER_OPERATION, tuple(points)),), notes=notes)
+    return Chart(
+        "ranked",
+        slide.title,
+        axis,
+        (Series(PER_OPERATION, tuple(points)),),
+        notes=notes,
+        incomplete=bool(gaps),
+    )
 
 
 def _among_others(title: str, wanted: Published, live: Live) -> Chart:

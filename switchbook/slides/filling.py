@@ -95,7 +95,7 @@ class Filler:
         if not (chart or consulted or live.used):
             return Filled(slide)
         doubt = " Some figures were disturbed." if any(used.summary.disturbed for used in live.used) else ""
-        if chart and any(note.startswith(NOT_MEASURED) for note in chart.notes):
+        if chart and chart.incomplete:
             doubt += " Some are left out: see the notes."
         return Filled(slide, chart, self.credit(live) + doubt)
 

@@ -9,6 +9,7 @@ from autograder.errors import UserError
 from autograder.io.files import MIB, read_limited
 from autograder.io.locate import bundled
 from autograder.io.text import decode
+from autograder.io.versioned import upgraded
 
 
 class _Entry(BaseModel):
@@ -90,13 +91,11 @@ def parse_outline(text: str, source: str) -> Outline:
         content = yaml.load(text, yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise UserError(f"{source}: not valid YAML: {error}") from error
-    if not isinstance(content, dict) or content.get("version") != "1":
-        raise UserError(
-            f"{source}: this release reads outlines with `version: 1`. A later one needs an upgrade."
-        )
+    if isinstance(content, dict) and str(content.get("version")).isdecimal():
+        content = upgraded(content | {"version": int(content["version"])}, source, newest=1)
     try:
-        return Outline.model_validate({**content, "version": 1})
+        return Outline.model_validate(content)
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(step + 1 if isinstance(step, int) else step) for step in first["loc"])
-        raise UserError(f"{source}: {place}: {first['msg']}. See docs/outlines.md.") from error
+        raise UserError(f"{source}: {place or 'top level'}: {first['msg']}. See docs/outlines.md.") from error

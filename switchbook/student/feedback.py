@@ -62,9 +62,7 @@ def print_score(result: Score) -> None:
 
 
 def _reason(check: CheckResult) -> str:
-    if check.diagnosis == "unanswered" and check.message.endswith("not answered yet."):
-        return "Not answered yet in answers.txt."
-    return check.message
+    return "Not answered yet in answers.txt." if check.blank else check.message
 
 
 def print_record(record: Record) -> None:

@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.markdown import Markdown
 
 from autograder.errors import UserError
-from autograder.exercises.variant import Dice
 from autograder.exercises.workbook import open_work
 from autograder.io.files import write_atomically
 from switchbook.student.starting import architecture_of
@@ -19,7 +18,7 @@ SEEN_FILE = ".hints-seen"
 def give_hint(folder: Path, number: int | None) -> None:
     submission, course = open_work(folder)
     exercise = course.exercise(submission.manifest.exercise)
-    variant = exercise.variant(Dice(submission.manifest.variant_key()))
+    variant = exercise.variant_for(submission.manifest.variant_key())
     steps = hints(exercise, variant, architecture_of(folder, exercise))
     titles = [f"{count}. {step.splitlines()[0]}" for count, step in enumerate(steps, 1)]
     chosen = number or _seen(folder) + 1

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from autograder.errors import UserError
 from autograder.exercises.definition import Exercise
 from autograder.exercises.record import Fault, Record, Trial, source_hash
-from autograder.exercises.variant import Dice
+from autograder.io.versioned import first_fault
 from autograder.results.estimate import with_summaries
 from autograder.results.record import NotMeasured, Run
 from switchbook.measuring.counting import choose_tool
@@ -39,9 +39,12 @@ def make_record(
     """`key` names the variant, and `folder` gets the program. Faults are recorded, not raised."""
     probe = run_probe(toolchain, cpu)
     record = Record(
-        variant_key=key, source_hash=source_hash(sources), machine=describe_machine(toolchain, probe)
+        variant_key=key,
+        source_hash=source_hash(sources),
+        machine=describe_machine(toolchain, probe),
+        revision=exercise.revision,
     )
-    driver = driver_files(exercise, exercise.variant(Dice(key)), toolchain.arch)
+    driver = driver_files(exercise, exercise.variant_for(key), toolchain.arch)
     built = build({**sources, **driver}, toolchain, folder)
     if built.fault:
         record.build_fault = built.fault
@@ -64,7 +67,9 @@ def make_record(
             return record
         command += ["--failed", ",".join(failed)]
     options = ["--json", "--cpu", str(probe.cpu), "--seconds", f"{exercise.seconds:f}"]
-    measured = _run(execute([*command, *options], program, sources, 10 + 6 * exercise.seconds))
+    measured = _run(
+        execute([*command, *options], program, sources, 10 + 6 * exercise.seconds), exercise.estimator
+    )
     if isinstance(measured, Fault):
         record.run_fault = measured
     elif exercise.count_calls:
@@ -87,14 +92,16 @@ def _trial(ended: Ended) -> Trial:
     return Trial(fault=Fault(diagnosis="early-exit", message=message), seen=seen)
 
 
-def _run(ended: Ended) -> Run | Fault:
+def _run(ended: Ended, estimator: int) -> Run | Fault:
     if fault := _trial(ended).fault if ended.fault else None:
         return Fault(diagnosis=fault.diagnosis, message=f"The measurement did not finish. {fault.message}")
     try:
-        return with_summaries(Run.model_validate_json(ended.printed))
+        return with_summaries(Run.model_validate_json(ended.printed), estimator)
     except ValidationError as error:
         if ended.printed.startswith("{") and error.errors()[0]["type"] != "json_invalid":
-            raise UserError(f"the assignment's driver gave no valid result: {error}") from error
+            raise UserError(
+                f"the assignment's driver gave no valid result ({first_fault(error)}). Tell its author."
+            ) from error
         message = (
             "Your code printed or exited while it was being timed. Remove the printf: it would be timed too."
         )

@@ -13,7 +13,7 @@ from autograder.exercises.definition import Exercise
 from autograder.exercises.handout import handout_files
 from autograder.exercises.library import source_files, student_files
 from autograder.exercises.manifest import LARGEST_TEAM, Manifest
-from autograder.exercises.variant import Dice, normal_id
+from autograder.exercises.variant import normal_id
 from autograder.exercises.workbook import COURSE_FOLDER, EXERCISES_FOLDER
 from autograder.io.files import MIB, read_limited, write_atomically
 from autograder.io.locate import ARCHITECTURES, bundled
@@ -52,7 +52,7 @@ def manifests_in(root: Path) -> list[Manifest]:
 
 
 def start_workbook(root: Path, students: list[str], course: Course, architecture: str) -> int:
-    """Adds whatever is missing, and returns the number of files added."""
+    """Adds whatever is missing, and returns the number of files added. Begun work keeps its revision."""
     if (root / EXERCISES_FOLDER).resolve() == bundled("exercises").resolve():
         raise UserError(
             f"{root} holds the assignments' master copies. Name a new folder: switchbook start work"
@@ -65,6 +65,7 @@ def start_workbook(root: Path, students: list[str], course: Course, architecture
                 "Other ids or another seed give other variants, so start a new folder. Nothing was changed."
             )
 
+    course = course.keeping({old.exercise: old.revision for old in manifests_in(root)})
     files: dict[Path, bytes] = {}
     for exercise in course.exercises():
         laid_out = exercise_files(exercise, Manifest.of(exercise.name, students, course), architecture)
@@ -87,7 +88,7 @@ def _write_course(folder: Path, course: Course) -> None:
 
 def exercise_files(exercise: Exercise, manifest: Manifest, architecture: str) -> dict[str, bytes]:
     """A fresh folder for one assignment, by relative path."""
-    variant = exercise.variant(Dice(manifest.variant_key()))
+    variant = exercise.variant_for(manifest.variant_key())
     starter = source_files(exercise, "starter", architecture)
     texts = documents(exercise, variant, architecture) | {ANSWERS_FILE: blank_answers(exercise, variant)}
     if starter:  # for reading only: `run` always takes the instructor's

@@ -22,14 +22,16 @@ def documents(exercise: Exercise, variant: Variant, architecture: str) -> dict[s
     """The task as README.md, and every other Markdown file but the hints."""
     return {
         "README.md" if path.name == TASK_FILE else path.name: _filled(path, variant, architecture)
-        for path in sorted(exercise.folder.glob("*.md"))
+        for folder in exercise.folders
+        for path in sorted(folder.glob("*.md"))
+        if path == exercise.part(path.name)
         if path.name != HINTS_FILE and not path.name.lower().startswith(("solution", "readme"))
     }
 
 
 def hints(exercise: Exercise, variant: Variant, architecture: str) -> list[str]:
     """Each begins at a `## ` heading."""
-    path = exercise.folder / HINTS_FILE
+    path = exercise.part(HINTS_FILE)
     text = _filled(path, variant, architecture) if path.is_file() else ""
     return [hint.strip() for hint in re.split(r"^## ", text, flags=re.MULTILINE)[1:]]
 

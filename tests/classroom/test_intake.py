@@ -79,7 +79,7 @@ def test_odd_packing_is_read(desk, work):
 
 def test_bad_files_get_rows_with_reasons(desk, work):
     good = unpacked(work("someone"))
-    newer = good["switchbook.json"].replace(b'"version": 1', b'"version": 2')
+    newer = good["switchbook.json"].replace(b'"version": 1', b'"version": 99')
     bad = {
         "empty.zip": (b"", "empty"),
         "essay.pdf": (b"%PDF-1.7", "not a ZIP"),

@@ -175,7 +175,7 @@ def test_a_folder_of_format_1_opens(desk):
     assert (row["lms_id"], row["written"], row["late"]) == ("7", "4.5", "1 hour late")
 
 
-@pytest.mark.parametrize(("content", "complaint"), [({"version": 2}, "Update"), ({"marks": 3}, "damaged")])
+@pytest.mark.parametrize(("content", "complaint"), [({"version": 99}, "Update"), ({"marks": 3}, "damaged")])
 def test_a_newer_or_damaged_store_is_left_alone(desk, content, complaint):
     state = desk.file("out/store/class.json", json.dumps(content))
     with pytest.raises(UserError, match=complaint):

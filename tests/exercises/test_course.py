@@ -33,7 +33,7 @@ def test_every_setting_is_optional(tmp_path):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("\nversion = 2", "newer"),
+        ("\nversion = 99", "newer"),
         ("\nsead = 'x'", "Did you mean seed?"),
         ("\nname = Systems", "in quotes"),
         ("\nprivate = 'nowhere'", "not a folder"),
@@ -41,6 +41,10 @@ def test_every_setting_is_optional(tmp_path):
         ("[assignments]\n03-vdso = -1", "from 0 to"),
         ("[assignments]\n03-vdso = nan", "from 0 to"),
         ("[assignments]\n03-vdso = 1,5", "decimal point"),
+        ("\n[revisions]\n03-vdso = 7", "has no revision '7'"),
+        ("\n[revisions]\n03-vdos = 1", "Did you mean 03-vdso?"),
+        ("\nrevisions = 1", "write lines such as"),
+        ("\nversion = 'one'", "a whole number"),
         ("[assignments]\nseed = 'x'", "Move it up"),
     ],
 )

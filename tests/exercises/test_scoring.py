@@ -133,7 +133,7 @@ def test_answers_from_an_earlier_run_of_the_same_code_hold(submission):
     [
         ("record.json", b'{"variant_key": 1', "damaged"),
         ("record.json", b"[" * 100_000, "damaged"),
-        ("record.json", b'{"version": 2}', "newer"),
+        ("record.json", b'{"version": 99}', "newer"),
         ("id_cache.c", b"\x7fELF\x02\x01\x01\x00\x00\x00\x03\x01\x02", "binary"),
         ("answers.txt", b"x" * 300_000, "limit"),
     ],

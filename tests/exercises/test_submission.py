@@ -85,7 +85,7 @@ def test_any_damage_gives_a_clear_error_or_the_same_files(submission):
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        ({"version": 2}, "newer Switchbook"),
+        ({"version": 99}, "newer Switchbook"),
         ({"exercise": "../x"}, "damaged"),
         ({"students": "me"}, "damaged"),
     ],

@@ -31,7 +31,7 @@ def _claim(experiment: str, run: Run, figure: Figure, setting: Setting) -> Claim
         experiment=experiment,
         about=figure.about,
         why_missing=f"{gap.reason}. {gap.remedy}" if gap else "",
-        setting=replace(setting, coarse_clock=Setting.described_by(figure.about).coarse_clock),
+        setting=replace(setting, coarse_clock=figure.coarse),
         recording=Recording(run, figure, summary),
         mean=summary.mean if summary else None,
         interval=(summary.low, summary.high) if summary else None,

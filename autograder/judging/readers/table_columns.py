@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from autograder.io.text import printable
 from autograder.io.units import unit_named
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import WORD, OwnQuantity, Quantity
 
 # Each is also a field of Claim. Numbers of the first kind are never in the thousands, so 5,422 is 5.422.
 RATIO_COLUMNS = ("switches_per_op", "syscalls_per_op", "failed_per_op", "counter_ghz")
 SIZE_COLUMNS = ("working_set_kib", "wall_ns_per_op", "timed_ops", "cpus_used", "cpus_allowed")
 COLUMNS = ("quantity", "value", "unit", "machine", "environment", "pinned", *RATIO_COLUMNS, *SIZE_COLUMNS)
 
+SLIP_LIKENESS = 0.75
 _BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "unknown", "not measured"}
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "pinned", "ja", "wahr", "oui", "vrai", "si", "sí"}
 _NO = {"no", "n", "false", "f", "0", "unpinned", "not pinned", "nein", "falsch", "non", "faux"}
@@ -63,14 +64,25 @@ def quantity_named(cell: str) -> Quantity | None:
     return _QUANTITIES.get(_key(cell))
 
 
+def own_quantity(cell: str) -> OwnQuantity | None:
+    """One word that is no slip for a known quantity. A slip must not pass for want of a range."""
+    return (
+        OwnQuantity(cell.lower()) if re.fullmatch(WORD, cell) and not _nearest(cell, SLIP_LIKENESS) else None
+    )
+
+
 def unknown_quantity(cell: str) -> str:
     """What to say about it."""
-    known = _QUANTITIES | {hint: quantity for quantity, hints in _HINTS.items() for hint in hints}
-    nearest = known[difflib.get_close_matches(_key(cell), known, n=1, cutoff=0)[0]]
     return (
-        f"unknown quantity '{printable(cell)}'. Did you mean '{nearest.value}'? "
-        "`switchbook check --help` lists them all"
+        f"unknown quantity '{printable(cell)}'. Did you mean '{_nearest(cell, 0)[0].value}'? "
+        "`switchbook check --help` lists them all. Your own must be one word unlike those, "
+        "such as page_fault"
     )
+
+
+def _nearest(cell: str, likeness: float) -> list[Quantity]:
+    known = _QUANTITIES | {hint: quantity for quantity, hints in _HINTS.items() for hint in hints}
+    return [known[word] for word in difflib.get_close_matches(_key(cell), known, n=1, cutoff=likeness)]
 
 
 def yes_or_no(cell: str) -> bool | None:

@@ -11,7 +11,7 @@ from autograder.io.text import printable
 from autograder.io.units import COUNT, NS_PER_UNIT, TICKS, split_value, to_ns, unit_named
 from autograder.judging.claim import COUNTS, Claim, Setting
 from autograder.judging.readers import table_columns as columns
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity, Quantity
 
 NUMERIC_COLUMNS = (*columns.RATIO_COLUMNS, *columns.SIZE_COLUMNS)
 _UNITS = "ns, us, µs, ms, s, cycles or ticks"
@@ -87,9 +87,9 @@ def _is_comment(table: _Table, row: Row) -> bool:
 
 
 def _read_row(table: _Table, row: Row, name: str) -> Claim:
-    quantity = columns.quantity_named(table.cell(row, "quantity"))
+    named = table.cell(row, "quantity")
+    quantity = columns.quantity_named(named) or columns.own_quantity(named)
     if quantity is None:
-        named = table.cell(row, "quantity")
         raise _RowError(columns.unknown_quantity(named) if named else "the quantity is missing. Fill it in")
     _check_shape(table, row)
     numbers: dict[str, Any] = {column: _read_number(table, row, column) for column in NUMERIC_COLUMNS}
@@ -105,7 +105,8 @@ def _read_row(table: _Table, row: Row, name: str) -> Claim:
         **numbers,
     )
     if pinned and claim.pinned is None:
-        claim = replace(claim, remarks=(f"Pinned is '{printable(pinned)}', not yes or no, and was ignored.",))
+        note = f"Pinned is '{printable(pinned)}', not yes or no, and was ignored."
+        claim = replace(claim, remarks=(*claim.remarks, note))
     return _with_value(claim, table, row) if table.cell(row, "value") else claim
 
 
@@ -159,7 +160,7 @@ def _with_value(claim: Claim, table: _Table, row: Row) -> Claim:
     )
 
 
-def _read_unit(quantity: Quantity, written: list[str], from_heading: str | None) -> str:
+def _read_unit(quantity: AnyQuantity, written: list[str], from_heading: str | None) -> str:
     units = []
     for text in filter(None, written):
         if not (unit := unit_named(text)):

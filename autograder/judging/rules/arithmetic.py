@@ -9,6 +9,7 @@ from autograder.judging.diagnoses import Diagnosis as D
 from autograder.judging.rules.base import Objection, Stage, implausible, rule, unusual
 from autograder.judging.rules.expected import MS, US
 from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import OwnQuantity
 from autograder.results.quantities import Quantity as Q
 from autograder.results.record import Loop, Run
 
@@ -122,7 +123,9 @@ def weights_fit_the_quantity(claim: Claim, _: Peers) -> Objection | None:
     elif claim.quantity is Q.USER_SWITCH:
         fits = added in ([1], [0.5]) and taken <= 1
     else:
-        share = claim.quantity in ANY_SHARE and claim.name not in terms
+        share = (
+            claim.quantity in ANY_SHARE or isinstance(claim.quantity, OwnQuantity)
+        ) and claim.name not in terms
         fits = share or (added == [1] and taken in (0, 1))
     if fits:
         return None

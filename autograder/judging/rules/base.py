@@ -8,7 +8,7 @@ from autograder.judging.claim import COUNTS, Claim
 from autograder.judging.diagnoses import Advice, Diagnosis
 from autograder.judging.finding import Verdict
 from autograder.judging.rules.peers import Peers
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity, Quantity
 
 TIMES = frozenset(Quantity) - COUNTS
 
@@ -50,7 +50,11 @@ Test = Callable[[Claim, Peers], Objection | None]
 @dataclass(frozen=True)
 class Rule:
     test: Test
-    quantities: frozenset[Quantity]  # to which it applies
+    quantities: frozenset[AnyQuantity]  # to which it applies
+
+    def applies_to(self, quantity: AnyQuantity) -> bool:
+        """Somebody's own quantity gets the rules for a time of which nothing else is known."""
+        return (quantity if isinstance(quantity, Quantity) else Quantity.ELAPSED) in self.quantities
 
     @property
     def name(self) -> str:
@@ -64,7 +68,7 @@ class Rule:
 RULES: dict[Stage, list[Rule]] = {stage: [] for stage in Stage}
 
 
-def rule(stage: Stage, *quantities: Quantity) -> Callable[[Test], Test]:
+def rule(stage: Stage, *quantities: AnyQuantity) -> Callable[[Test], Test]:
     """Registers a rule for these quantities, or for all."""
 
     def register(test: Test) -> Test:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from autograder.judging.claim import Claim
+from autograder.results.quantities import AnyQuantity
 from autograder.results.quantities import Quantity as Q
 
 US, MS = 1e3, 1e6
@@ -11,7 +12,8 @@ EMULATION_FACTOR = 100
 INTERCEPTION_FACTOR = 20
 REFILL_NS_PER_KIB = 8 * US  # 16 lines at 500 ns, several times a miss to memory
 
-PINNED_HIGH = {Q.SWITCH: 22 * US, Q.ROUND_TRIP: 45 * US}  # On one CPU, no idle core has to be woken.
+# On one CPU, no idle core has to be woken.
+PINNED_HIGH: dict[AnyQuantity, float] = {Q.SWITCH: 22 * US, Q.ROUND_TRIP: 45 * US}
 
 USER_MODE = frozenset({Q.FUNCTION_CALL, Q.USER_WORK})
 REAL_CALLS = (Q.SYSCALL, Q.CLOCK_SYSCALL, Q.YIELD_ALONE)
@@ -33,7 +35,7 @@ class Range:
 
 
 # fmt: off
-RANGES = {
+RANGES: dict[AnyQuantity, Range] = {
     Q.FUNCTION_CALL: Range(0.1, 0.3, 100, 800,
         "A call and its return take a few cycles; an interpreter's take tens of ns."),
     Q.TIMER_READ: Range(0.1, 0.25, 300, 5 * US,

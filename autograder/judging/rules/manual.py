@@ -11,7 +11,7 @@ from autograder.io.formatting import format_ns
 from autograder.judging.diagnoses import ADVICE
 from autograder.judging.rules.base import RULES, TIMES
 from autograder.judging.rules.expected import RANGES
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity, Quantity
 
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -32,8 +32,8 @@ def _rules() -> str:
     )
 
 
-def _applies_to(quantities: frozenset[Quantity]) -> str:
-    def names(chosen: frozenset[Quantity]) -> str:
+def _applies_to(quantities: frozenset[AnyQuantity]) -> str:
+    def names(chosen: frozenset[AnyQuantity]) -> str:
         return ", ".join(f"`{quantity.value}`" for quantity in Quantity if quantity in chosen)
 
     if quantities >= TIMES:

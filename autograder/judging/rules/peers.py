@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from autograder.judging.claim import Claim
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity
 
 ANY_PINNING = (True, False, None)
 
@@ -17,19 +17,19 @@ class Peers:
     ) -> None:
         self.too_quick = {claim.quantity for claim in too_quick}
         self.too_slow = {claim.quantity for claim in too_slow}
-        self._extremes: dict[Quantity, list[Claim]] = defaultdict(list)
-        kinds: dict[tuple[Quantity, bool | None, bool], list[Claim]] = defaultdict(list)
+        self._extremes: dict[AnyQuantity, list[Claim]] = defaultdict(list)
+        kinds: dict[tuple[AnyQuantity, bool | None, bool], list[Claim]] = defaultdict(list)
         for claim in sound:
             kinds[claim.quantity, claim.pinned, claim.counter_ghz is None].append(claim)
         for (quantity, *_), claims in kinds.items():
             self._extremes[quantity] += [min(claims, key=_ns), max(claims, key=_ns)]
 
-    def of(self, *quantities: Quantity, pinned: tuple[bool | None, ...] = ANY_PINNING) -> list[Claim]:
+    def of(self, *quantities: AnyQuantity, pinned: tuple[bool | None, ...] = ANY_PINNING) -> list[Claim]:
         """From the cheapest to the dearest."""
         found = (claim for quantity in quantities for claim in self._extremes[quantity])
         return sorted((claim for claim in found if claim.pinned in pinned), key=_ns)
 
-    def cheapest(self, *quantities: Quantity) -> Claim | None:
+    def cheapest(self, *quantities: AnyQuantity) -> Claim | None:
         return next(iter(self.of(*quantities)), None)
 
 

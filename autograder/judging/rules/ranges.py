@@ -16,9 +16,8 @@ TIMER_TICKS_NS = (1 * MS, 4 * MS, 10 * MS, 15.6 * MS, 15.625 * MS)  # the steps 
 TRACED_NS = (3 * US, 150 * US)  # per call
 SLOW_COUNTERS_GHZ = (0.024, 0.054)  # Apple's, and the Raspberry Pi's
 FEW_OPERATIONS = 1000
-CALLS_PER_OP = {Q.PIPE_SELF: 2, Q.SWITCH: 2, Q.ROUND_TRIP: 4} | dict.fromkeys(
-    (*REAL_CALLS, Q.GETPID_LIBC, Q.CLOCK_READ), 1
-)
+CALLS_PER_OP: dict[str, int] = {Q.PIPE_SELF: 2, Q.SWITCH: 2, Q.ROUND_TRIP: 4}
+CALLS_PER_OP |= dict.fromkeys((*REAL_CALLS, Q.GETPID_LIBC, Q.CLOCK_READ), 1)
 
 
 @rule(Stage.RANGE)

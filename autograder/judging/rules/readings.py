@@ -7,8 +7,9 @@ from autograder.judging.diagnoses import Diagnosis as D
 from autograder.judging.rules.base import TIMES, Objection, Stage, implausible, remark, rule, unusual
 from autograder.judging.rules.expected import range_for
 from autograder.judging.rules.peers import Peers
-from autograder.results.estimate import ns_per_tick
+from autograder.results.interval import Interval
 from autograder.results.quantities import Quantity as Q
+from autograder.results.record import ns_per_tick
 from autograder.sections import Section
 
 SLOWEST_COUNTER_GHZ, FASTEST_CORE_GHZ = 0.0009, 10
@@ -54,11 +55,12 @@ def interval_spans_the_counters_step(claim: Claim, _: Peers) -> Objection | None
 @rule(Stage.READING, *TIMES - {Q.QUEUE_WAIT})
 def figure_stands_out_from_its_error(claim: Claim, _: Peers) -> Objection | None:
     """If the interval includes zero, nothing can be concluded. Only the cache refill is often truly nil."""
-    if not claim.interval or not claim.interval[0] <= 0 < claim.interval[1]:
+    interval = Interval(claim.ns, *(claim.interval or (claim.ns, claim.ns)))
+    if not (interval.error and interval.lost):
         return None
-    if claim.ns > 0 and claim.interval[1] < range_for(claim).least:
+    if claim.ns > 0 and interval.below(range_for(claim).least):
         return None  # too quick, whatever the error
-    low, high = map(format_ns, claim.interval)
+    low, high = format_ns(interval.low), format_ns(interval.high)
     evidence = f"The figure, {format_ns(claim.ns)}, is lost in its error: the interval is {low} to {high}."
     if claim.ns < 0:
         advice = SMALL_DIFFERENCE if claim.quantity is Q.SWITCH_INDIRECT else None

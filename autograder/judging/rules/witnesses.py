@@ -8,9 +8,16 @@ from autograder.judging.diagnoses import Diagnosis as D
 from autograder.judging.rules.arithmetic import loops_of
 from autograder.judging.rules.base import Objection, Stage, implausible, rule, unusual
 from autograder.judging.rules.peers import Peers
+from autograder.results.quantities import AnyQuantity
 from autograder.results.quantities import Quantity as Q
 
-CALLS_DUE = {Q.SYSCALL: 1, Q.CLOCK_SYSCALL: 1, Q.YIELD_ALONE: 1, Q.PIPE_SELF: 2, Q.FUNCTION_CALL: 0}
+CALLS_DUE: dict[AnyQuantity, int] = {
+    Q.SYSCALL: 1,
+    Q.CLOCK_SYSCALL: 1,
+    Q.YIELD_ALONE: 1,
+    Q.PIPE_SELF: 2,
+    Q.FUNCTION_CALL: 0,
+}
 STRAY_CALLS = 10  # by which start-up may differ between the two runs of a recount
 
 

@@ -76,6 +76,6 @@ def draw_bars(canvas: Canvas, box: Box, chart: Chart) -> None:
 def _label(point: Point) -> list[Run]:
     runs = [Run(f"\N{NO-BREAK SPACE}{format_amount(point.value)}", bold=True)]
     if point.high is not None:
-        error = rounded(point.high - point.value, 2)
+        error = rounded(point.interval.error, 2)
         runs.append(Run(f" ± {format_round(error, 'ns')}" + (f", {point.remark}" if point.remark else "")))
     return runs

@@ -115,7 +115,7 @@ def _mark(canvas: Canvas, drawn: Any, number: int, points: Sequence[Point], per_
     drawn.marker.style, drawn.marker.size = MARKERS[number % len(MARKERS)], 9
     parts.style(drawn._element.marker.get_or_add_spPr(), fill_xml(colour), canvas.line_xml(colour))
     errors = "".join(
-        f'<c:pt idx="{at}"><c:v>{((point.high or point.value) - point.value) / per_y}</c:v></c:pt>'
+        f'<c:pt idx="{at}"><c:v>{point.interval.error / per_y}</c:v></c:pt>'
         for at, point in enumerate(points)
     )
     lengths = (

@@ -1,13 +1,26 @@
-"""Reads pasted output of perf, lmbench and strace. One paste may hold several of them."""
+"""Reads pasted output of perf, lmbench and strace. One paste may hold several of them.
 
+Every module here that has `read(lines) -> list[Claim]` is a reader. With `SIGN`, a pattern for its tool's
+output, and `NOTHING_FOUND`, it can also say why a paste gave no figure.
+"""
+
+import importlib
+import pkgutil
 import re
+from types import ModuleType
 
 from autograder.errors import UserError
 from autograder.judging.claim import Claim
-from autograder.judging.readers.tools import lmbench, perf_bench, perf_stat, strace
 from autograder.judging.readers.tools.lines import LineError, clean_lines
 
 MOST_LINES = 10_000
+_FIRST = ("perf_bench", "perf_stat")  # Findings come in the readers' order, and programs may rely on it.
+
+
+def _readers() -> list[ModuleType]:
+    names = dict.fromkeys([*_FIRST, *(module.name for module in pkgutil.iter_modules(__path__))])
+    modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
+    return [module for module in modules if hasattr(module, "read")]
 
 
 def read_tool_output(text: str, source: str) -> list[Claim]:
@@ -16,11 +29,11 @@ def read_tool_output(text: str, source: str) -> list[Claim]:
         raise UserError(f"{source}: more than the limit of {MOST_LINES:,} lines. Paste only the summary.")
     lines = clean_lines(text)
     try:
-        claims = [claim for tool in (perf_bench, perf_stat, lmbench, strace) for claim in tool.read(lines)]
+        claims = [claim for tool in _readers() for claim in tool.read(lines)]
     except LineError as error:
         raise UserError(f"{source}: {error}") from error
-    if not claims:
-        for tool in (perf_stat, perf_bench, lmbench):
-            if number := next((n for n, line in enumerate(lines, 1) if re.search(tool.SIGN, line)), None):
+    for tool in () if claims else _readers():
+        for number, line in enumerate(lines, 1):
+            if hasattr(tool, "SIGN") and re.search(tool.SIGN, line):
                 raise UserError(f"{source}: line {number}: nothing to judge: {tool.NOTHING_FOUND}")
     return claims

@@ -8,7 +8,7 @@ from itertools import takewhile
 from autograder.io.units import to_ns
 from autograder.judging.claim import Claim
 from autograder.judging.readers.tools.lines import decimal
-from autograder.results.quantities import Quantity
+from autograder.results.quantities import AnyQuantity, Quantity
 
 SIGN = r": [0-9.,]+ microseconds$|L M B E N C H|\[lmbench"
 NOTHING_FOUND = (
@@ -30,7 +30,7 @@ _TABLES = (
 
 def read(lines: list[str]) -> list[Claim]:
     claims: list[Claim] = []
-    tabled: dict[tuple[str, Quantity, float | None], Claim] = {}  # The summary prints 2p/0K in two tables.
+    tabled: dict[tuple[str, AnyQuantity, float | None], Claim] = {}  # The summary prints 2p/0K in two tables.
     for index, line in enumerate(lines):
         if latency := _LATENCY.search(line):
             claims.append(_claim(index, _LATENCIES[latency[1]], latency[2], latency[1]))
