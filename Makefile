@@ -60,7 +60,7 @@ lint: ## ruff, mypy, the layers, clang-format and clang-tidy
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	@for exercise in exercises/[0-9]*/; do MYPYPATH=exercises $(BIN)/mypy -p "$$(basename $$exercise)" || exit; done
 	@clang-format --dry-run --Werror $(C_FILES)
 	@# The exercises need a generated header, so tests/exercises runs clang-tidy on them.

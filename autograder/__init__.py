@@ -2,6 +2,7 @@
 
 from autograder import aliases
 
+__all__ = ["api"]
 __version__ = "1.0.0"
 
 aliases.install()

@@ -1,7 +1,6 @@
-"""MADE-UP submissions for the benchmark and the tests: one real run, redrawn for each student."""
+"""MADE-UP submissions for the benchmark and the tests: one stored real run, redrawn for each student."""
 
 import re
-import tempfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,15 +13,14 @@ from autograder.exercises.answers import ANSWERS_FILE
 from autograder.exercises.course import Course
 from autograder.exercises.definition import Exercise
 from autograder.exercises.manifest import Manifest
-from autograder.exercises.record import RECORD_FILE, Record
-from autograder.exercises.submission import Submission
+from autograder.exercises.record import RECORD_FILE, Record, source_hash
+from autograder.exercises.submission import Submission, read_submission
 from autograder.results.record import Loop, Run
 from switchbook.instructor.solutions import fill_in_answers, solution_files
-from switchbook.measuring.toolchain import find_toolchain
-from switchbook.student.recording import make_record
 
 # The same code solves every variant of this assignment, and its record does not depend on the variant.
 EXERCISE = "04-pid-cache"
+STORED = Path(__file__).parents[1] / f"tests/formats/version-1/submissions/{EXERCISE}.zip"
 ANSWERS_TO_SPOIL = ("victim", "break_even")  # no other answer builds on these
 
 
@@ -33,11 +31,11 @@ class MadeUpClass:
 
     @cached_property
     def exercise(self) -> Exercise:
-        return self.course.exercise(self.name)
+        return self.course.exercise(self.name, revision=1)
 
     @cached_property
     def solution(self) -> dict[str, str]:
-        return solution_files(self.exercise, find_toolchain().arch)
+        return solution_files(self.exercise, "x86_64")
 
     @cached_property
     def sources(self) -> dict[str, str]:
@@ -45,8 +43,9 @@ class MadeUpClass:
 
     @cached_property
     def real(self) -> Record:
-        with tempfile.TemporaryDirectory() as folder:
-            return make_record(self.exercise, "", self.sources, find_toolchain(), None, Path(folder))
+        stored = read_submission(STORED).record
+        assert stored
+        return stored.model_copy(update={"source_hash": source_hash(self.sources)})
 
     def run(self, draw: str) -> Run:
         """The real run's samples, drawn again and moved a little, at half to twice the speed."""
@@ -71,7 +70,9 @@ class MadeUpClass:
         packed: str = "2026-10-01T12:00:00+00:00",
     ) -> Submission:
         """Earns full marks, but for the answers named in `wrong`."""
-        manifest = Manifest.of(self.name, list(students), self.course).model_copy(update={"packed": packed})
+        manifest = Manifest.of(self.name, list(students), self.course.keeping({self.name: 1})).model_copy(
+            update={"packed": packed}
+        )
         key = manifest.variant_key()
         record = self.real.model_copy(update={"variant_key": key, "run": run or self.run(key + packed)})
         answers = fill_in_answers(self.solution[ANSWERS_FILE], self.exercise, key, record)

@@ -5,12 +5,25 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from autograder.io.locate import reference_run
 from autograder.results.loading import load_results
 from switchbook.measuring.toolchain import find_toolchain
 
 pytest_plugins = ["pytester"]
+# Every run of a property test tries the same examples.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def full():
+    """For slow tests, which CI runs and a plain `make test` skips."""
+    if not os.environ.get("SWITCHBOOK_FULL_TESTS"):
+        pytest.skip("slow: set SWITCHBOOK_FULL_TESTS=1 to run it")
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,8 @@ import pytest
 from autograder.results.estimate import switches_per_op
 from autograder.results.record import Run
 
+pytestmark = pytest.mark.usefixtures("full")
+
 INIT = Path(__file__).with_name("init.c")
 PROGRAMS = re.findall(r'run\("(\w+)"', INIT.read_text(encoding="utf-8"))
 

@@ -14,7 +14,7 @@ if not os.environ.get("SWITCHBOOK_FULL_TESTS"):
 
 
 @pytest.fixture(scope="session")
-def site(cli, tmp_path_factory):
+def site(full, cli, tmp_path_factory):
     """The whole book from the reference run, built with warnings as errors."""
     folder = tmp_path_factory.mktemp("site") / "mein Büchlein"
     built = cli("book", "--results", reference_run(), "--out", folder)
@@ -31,7 +31,7 @@ def article():
 
 
 @pytest.fixture(scope="module")
-def browser(needs):
+def browser(full, needs):
     needs("chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         options = ["--disable-gpu", "--disable-background-networking", "--no-first-run"]

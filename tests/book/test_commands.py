@@ -11,6 +11,8 @@ import pytest
 
 from autograder.io.locate import bundled
 
+pytestmark = pytest.mark.usefixtures("full")
+
 PAGES = sorted(page for page in bundled("book").rglob("*.md") if b"```console" in page.read_bytes())
 
 # Stands in for `switchbook`, and makes every experiment brief.

@@ -6,6 +6,8 @@ from pypdf import PdfReader
 from autograder.sections import Section
 from switchbook.book.pdf import find_browser, write_pdf
 
+pytestmark = pytest.mark.usefixtures("full")
+
 
 @pytest.fixture(scope="module")
 def sheets(site, needs, tmp_path_factory):

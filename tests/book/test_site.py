@@ -57,6 +57,7 @@ def test_every_page_names_its_machine_and_describes_its_pictures(site, article, 
             assert not re.search(r":::|\{%|\{\{|\\[.,(-]", text.get_text()), (name, text)
 
 
+@pytest.mark.usefixtures("full")
 def test_other_results_change_prose_and_plots_and_their_text_stays_text(
     site, article, cli, reference, tmp_path
 ):

@@ -70,7 +70,7 @@ numbers = st.sampled_from([0, 1, -1, 0.5, 1e-9, 5e-324, 1e18, -1e18]) | st.float
 NAMES = ["syscall", "round_trip", "pipe_self", "switch", "single", "direct", "W" * 300, ""]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60)
 @given(
     experiment=st.sampled_from(
         ["syscall", "pipe", "single_calls", "cache", "run_queue", "buffering", "other"]

@@ -91,6 +91,7 @@ def test_mistakes_are_refused_and_nothing_is_lost(cli, made_up, saved, tmp_path)
     assert path.read_bytes() == before
 
 
+@pytest.mark.usefixtures("full")
 def test_the_page_fits_a_phone_and_its_charts_follow_the_theme(reference, needs, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     needs("chromium")

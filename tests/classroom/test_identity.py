@@ -23,7 +23,6 @@ def column(rows, name):
 def sibling(made_up, course, name=EXERCISE):
     """A class with another course or assignment, that needs no run of its own."""
     other = MadeUpClass(course, name)
-    other.real = made_up.real
     return other
 
 

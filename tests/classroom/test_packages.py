@@ -35,7 +35,7 @@ def course(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory, cli, course):
+def root(full, tmp_path_factory, cli, course):
     """Stands for /autograder, after setup.sh. The libraries are this Python's, so no network is needed."""
     root = tmp_path_factory.mktemp("grade scope") / "autograder"
     assert cli("gradescope", EXERCISE, "--course", course, "--out", root.parent / "g.zip").returncode == 0

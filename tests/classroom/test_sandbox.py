@@ -72,6 +72,7 @@ def test_processes_and_files_are_limited(sandbox):
     assert "No space" in sandbox("head -c 3M /dev/zero > big", limits=Limits(files_mib=1)).errors
 
 
+@pytest.mark.usefixtures("full")
 def test_a_rebuild_flags_a_record_that_the_code_does_not_make(sandbox, needs, desk, made_up, work):
     needs("strace")
     honest = made_up.submission(["bo"])

@@ -2,28 +2,19 @@ import shutil
 
 import pytest
 
-from autograder.exercises.course import Course
 from autograder.exercises.submission import read_submission
-from switchbook.instructor.solutions import model_answers, solution_files
-
-EXERCISE = "04-pid-cache"
+from bench.made_up_class import EXERCISE, STORED
 
 
 @pytest.fixture(scope="session")
-def solved_once(cli, toolchain, tmp_path_factory):
-    """One assignment, worked through the commands in a folder with an awkward name."""
+def solved_once(cli, tmp_path_factory):
+    """A working copy with an awkward name. One assignment in it has stored work, so no time is by chance."""
     root = tmp_path_factory.mktemp("solved") / "Übung für zwei"
-    assert cli("start", root, "--student", "Zoë", "--student", "s2").returncode == 0
+    (course := root.with_name("course.toml")).write_text('seed = "pinned"', encoding="utf-8")
+    assert cli("start", root, "--student", "Zoë", "--student", "s2", "--course", course).returncode == 0
     folder = root / "exercises" / EXERCISE
-    exercise = Course().exercise(EXERCISE)
-    (folder / "id_cache.c").write_text(
-        solution_files(exercise, toolchain.arch)["id_cache.c"], encoding="utf-8"
-    )
-    ran = cli("run", folder)
-    assert ran.returncode == 0, ran.stdout + ran.stderr
-    work = read_submission(folder)
-    answers = model_answers(exercise, work.manifest.variant_key(), work.record)
-    (folder / "answers.txt").write_text(answers, encoding="utf-8")
+    for name, data in read_submission(STORED).files.items():
+        (folder / name).write_bytes(data)
     return folder
 
 

@@ -4,15 +4,19 @@ import re
 import subprocess
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from autograder.exercises.answers import ANSWERS_FILE
 from autograder.exercises.course import Course
 from autograder.exercises.library import student_files
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.questions import Explanation, Prediction
+from autograder.exercises.record import source_hash
 from autograder.exercises.scoring import score
-from autograder.exercises.submission import Submission
+from autograder.exercises.submission import Submission, read_submission
 from autograder.exercises.variant import Dice, variant_key
 from autograder.exercises.work import Blocked
 from autograder.io.locate import ARCHITECTURES, bundled, checkout
@@ -24,6 +28,7 @@ from switchbook.student.starting import exercise_files, native_architecture
 from switchbook.student.texts import hints
 
 EXERCISES = Course().exercises()
+FORMATS = Path(__file__).parents[1] / "formats"
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 every_architecture = pytest.mark.parametrize("architecture", sorted({native_architecture(), "aarch64"}))
 
@@ -33,9 +38,30 @@ def rehearsal_of(name, architecture):
     return Rehearsal(Course().exercise(name), find_toolchain(architecture))
 
 
+class StoredRehearsal(Rehearsal):
+    """Takes the solution's run from stored work. Whether an answer fits depends on the times measured."""
+
+    @property
+    def stored(self):
+        [file] = FORMATS.glob(f"*/submissions/{self.exercise.name}.zip")
+        return read_submission(file)
+
+    @property
+    def manifest(self):
+        return self.stored.manifest
+
+    def _record(self, sources, wrong):
+        return self.stored.record.model_copy(update={"source_hash": source_hash(sources)})
+
+
+def stored_rehearsal(exercise):
+    return StoredRehearsal(exercise, SimpleNamespace(arch="x86_64"), course=Course(seed="pinned"))
+
+
 @pytest.fixture
 def rehearsal(request, exercise, architecture):
     if architecture != native_architecture():
+        request.getfixturevalue("full")
         request.getfixturevalue("aarch64")
     return rehearsal_of(exercise.name, architecture)
 
@@ -63,7 +89,7 @@ def test_solution_earns_full_marks(rehearsal):
         for exercise in EXERCISES
         for architecture in sorted({native_architecture(), "aarch64"})
         for wrong in wrong_solutions(exercise)
-        if wrong.applies_to(exercise, architecture)
+        if wrong.applies_to(exercise, architecture) and wrong.file != ANSWERS_FILE
     ],
 )
 def test_wrong_solution_is_diagnosed(rehearsal, wrong):
@@ -74,10 +100,26 @@ def test_wrong_solution_is_diagnosed(rehearsal, wrong):
     assert attempt.result.points < attempt.result.available
 
 
+@pytest.mark.parametrize(
+    ("exercise", "wrong"),
+    [
+        pytest.param(exercise, wrong, id=f"{exercise.name}-{wrong.name}")
+        for exercise in EXERCISES
+        for wrong in wrong_solutions(exercise)
+        if wrong.file == ANSWERS_FILE
+    ],
+)
+def test_wrong_answer_is_diagnosed(exercise, wrong):
+    attempt = stored_rehearsal(exercise).wrong(wrong)
+    assert attempt, "the stored run hides this mistake"
+    assert attempt.as_meant, attempt.losses
+    assert attempt.result.points < attempt.result.available
+
+
 @every_exercise
 def test_a_neighbours_work_does_not_fit(exercise):
-    architecture = native_architecture()
-    own = rehearsal_of(exercise.name, architecture).worked(solution_files(exercise, architecture))
+    own = stored_rehearsal(exercise).stored
+    assert score(own).complete
     for number in range(5):
         copied = Submission(Manifest.of(exercise.name, [f"neighbour{number}"], Course()), own.files)
         assert not score(copied).complete
@@ -85,8 +127,8 @@ def test_a_neighbours_work_does_not_fit(exercise):
 
 @every_exercise
 def test_a_neighbours_answers_do_not_fit_even_from_the_same_figures(exercise):
-    architecture = native_architecture()
-    own = rehearsal_of(exercise.name, architecture).worked(solution_files(exercise, architecture))
+    own = stored_rehearsal(exercise).stored
+    assert score(own).complete
     fitting = 0
     for number in range(10):
         key = Manifest.of(exercise.name, [f"neighbour{number}"], Course()).variant_key()
@@ -97,6 +139,7 @@ def test_a_neighbours_answers_do_not_fit_even_from_the_same_figures(exercise):
 
 
 @every_exercise
+@pytest.mark.usefixtures("full")
 def test_c_is_clean_under_the_linter(exercise, needs, toolchain, tmp_path):
     """It cannot be linted in place, because variant.h is generated."""
     needs("clang-tidy")

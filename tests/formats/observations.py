@@ -4,6 +4,7 @@ Only released names are used here, so that the same code runs on every release.
 """
 
 import csv
+import hashlib
 import inspect
 import json
 import math
@@ -11,7 +12,7 @@ import re
 from dataclasses import asdict
 from enum import Enum
 
-from autograder.course import Course, load_course
+from autograder.course import load_course
 from autograder.estimate import summarise
 
 from autograder.exercises.scoring import score
@@ -45,10 +46,15 @@ def differences(found, pinned):
     ]
 
 
-def variants(name):
-    keys = (variant_key("pinned", [f"s{number}"], name) for number in range(VARIANTS))
-    thrown = [Course().exercise(name).variant(Dice(key)) for key in keys]
-    return json.loads(json.dumps(thrown, default=asdict))
+def variants(name, course, count=VARIANTS):
+    exercise = course.exercise(name)
+    keys = (variant_key("pinned", [f"s{number}"], name) for number in range(count))
+    return json.loads(json.dumps([exercise.variant(Dice(key)) for key in keys], default=asdict))
+
+
+def digest_of_variants(name, course):
+    """Of so many that a change to the rarest choice shows."""
+    return hashlib.sha256(json.dumps(variants(name, course, 500)).encode()).hexdigest()
 
 
 def _with_answers_times(submission, factor):

@@ -83,6 +83,7 @@ def edge_cases():
         for count in (1, 2, 3, 11):
             samples = [900 + 37 * n % 101 for n in range(count)]
             runs[f"{statistic}_of_{count}"] = made_up_run(statistic, a=samples, core_cycle=samples[::-1])
+    runs["share_rising"] = made_up_run("floor", a=calm, core_share=[TICKS + 9000 * n for n in range(199)])
     runs["chain_of_zero"] = made_up_run("floor", a=calm, core_cycle=[0, *chain])
     runs["chain_of_one"] = made_up_run("floor", a=calm, core_cycle=[1, *chain])
     machine = Machine(architecture="x86_64", cpu="Made-up CPU", cpus=1, kernel="6.1")
@@ -192,9 +193,11 @@ def main(folder):
         every_assignment.write(COURSE.partition("[")[0])
         every_assignment.flush()
         for name in Course().weights:
-            save(folder / f"variants/{name}.json", dict(enumerate(observations.variants(name))))
+            save(folder / f"variants/{name}.json", dict(enumerate(observations.variants(name, Course()))))
             hand_in(name, ["Zoë", "s2"], every_assignment.name, work := folder / f"submissions/{name}.zip")
             save(work.with_suffix(".json"), observations.scores(work, course))
+    digests = {name: observations.digest_of_variants(name, Course()) for name in Course().weights}
+    save(folder / "variants.digests.json", digests)
     save(folder / "names.json", names())
     save(folder / "options.json", observations.options(typer.main.get_command(build_app([]))))
 

@@ -7,10 +7,32 @@ from pathlib import Path
 import pytest
 from autograder.readers.results import load_results
 
+from autograder.exercises.course import Course, load_course
+from autograder.exercises.definition import revision_folder
+from autograder.exercises.library import built_in_folders, newest_revision
+from autograder.results.estimate import ESTIMATORS
+from switchbook.instructor.grading import Request, grade
 from tests.formats import observations
 
 FILES = Path(__file__).with_name("version-1")
 ASSIGNMENTS = sorted(file.stem for file in (FILES / "variants").iterdir())
+NOTHING_TO_EARN = "from autograder.exercises.definition import Exercise\nexercise = Exercise('Made up')"
+
+
+@pytest.fixture(autouse=True, params=["as shipped", "with later ones"])
+def later_estimators_and_revisions(request, monkeypatch, tmp_path_factory):
+    """Adding those must change no golden result."""
+    if request.param == "as shipped":
+        return
+    monkeypatch.setitem(ESTIMATORS, max(ESTIMATORS) + 1, lambda run, figure: None)
+    root = tmp_path_factory.getbasetemp() / "revised"
+    for name, folder in list(built_in_folders().items()):
+        if not (root / name).exists():
+            later = revision_folder(shutil.copytree(folder, root / name), newest_revision(folder) + 1)
+            later.mkdir()
+            (later / "checks.py").write_text(NOTHING_TO_EARN, encoding="utf-8")
+        monkeypatch.setitem(built_in_folders(), name, root / name)
+        assert Course().exercise(name).available == 0
 
 
 def golden(name):
@@ -29,7 +51,9 @@ def test_summaries_stay(name):
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_variants_stay(name):
-    assert observations.variants(name) == list(golden(f"variants/{name}.json").values())
+    course = load_course(FILES / "class/course.toml")
+    assert observations.variants(name, course) == list(golden(f"variants/{name}.json").values())
+    assert observations.digest_of_variants(name, course) == golden("variants.digests.json")[name]
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -38,10 +62,10 @@ def test_scores_stay(name):
     assert found == golden(f"submissions/{name}.json")
 
 
-def test_a_marked_class_keeps_its_marks(tmp_path, cli):
+def test_a_marked_class_keeps_its_marks(tmp_path):
+    """Its store names a course file that is no longer there."""
     term = shutil.copytree(FILES / "class", tmp_path / "class")
-    graded = cli("grade", "--out", term / "graded", "--course", term / "course.toml")
-    assert graded.returncode == 0, graded.stderr
+    grade(Request(None, term / "graded"))
     grades = observations.grades(term / "graded")
     for student, released in observations.grades(FILES / "class/graded").items():
         assert {column: grades[student][column] for column in released} == released

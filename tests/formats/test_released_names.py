@@ -2,6 +2,8 @@
 
 import importlib
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -79,3 +81,31 @@ def test_every_option_stays():
             assert now[command].get(word) in (kind, kind.removesuffix(" required")), f"{command} {word}"
         added = {word: kind for word, kind in now[command].items() if word not in released}
         assert not any(kind.endswith("required") for kind in added.values()), command
+
+
+def test_an_old_path_gives_the_very_module_and_all_its_names():
+    exec("from autograder.estimate import *", names := {})
+    assert {"summarise", "BLOCKS", "samples_ns"} <= names.keys()
+    assert imported("autograder.rules.base") is imported("autograder.judging.rules.base")
+    with pytest.raises(ModuleNotFoundError, match="no_such"):
+        importlib.import_module("autograder.rules.no_such")
+
+
+def test_an_old_path_runs_as_a_program():
+    printed = subprocess.check_output([sys.executable, "-m", "autograder.schema"])
+    assert json.loads(printed)["title"] == "Results"
+
+
+def test_retired_names_still_do_their_job():
+    from autograder.classroom.scratch import Scratch
+    from switchbook.charts.ratio import Ratio, bounds, differ, ratio_of
+
+    from autograder.classroom.attempts import read_attempt
+    from autograder.classroom.store import Upload
+    from switchbook.charts import Point
+
+    assert Scratch().put([1]).get() == [1]
+    attempt = read_attempt(Upload("a"), (FILES / "submission.zip").read_bytes, None, Scratch())
+    assert attempt.kept_prose.get() == attempt.prose and attempt.score.points == 18
+    dear, cheap = Point(8, low=6, high=10), Point(2)
+    assert (ratio_of(dear, cheap), bounds(cheap), differ(dear, cheap)) == (Ratio(4, 3, 5), (2, 2), True)

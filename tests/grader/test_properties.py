@@ -1,19 +1,17 @@
-"""Seeded: every run tries the same examples."""
+"""What holds for any table, and for any damage to a file."""
 
 import json
-from contextlib import suppress
+import random
 from dataclasses import asdict
 from decimal import Decimal
 
-from hypothesis import HealthCheck, given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
 from autograder.judging.rules.expected import RANGES
 
-seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
-)
 EXPONENTS = {"ns": 0, "us": 3, "µs": 3, "ms": 6, "s": 9}
 rows = st.lists(
     st.tuples(
@@ -53,20 +51,22 @@ def outcomes(findings):
 
 
 def survives(judge, data):
-    """Whatever is not refused gives findings that are valid JSON."""
-    with suppress(UserError):
+    """Whether it was judged. What is not gets a refusal that names the file, never a crash."""
+    try:
         findings = judge(data)
-        assert findings
-        json.dumps([asdict(found) for found in findings], allow_nan=False)
+    except UserError as refusal:
+        assert str(refusal).startswith("input: ")
+        return False
+    assert findings
+    json.dumps([asdict(found) for found in findings], allow_nan=False)
+    return True
 
 
-@seeded
 @given(rows, st.lists(st.sampled_from(list(EXPONENTS)), min_size=8, max_size=8))
 def test_a_change_of_unit_changes_no_verdict(judge, rows, units):
     assert outcomes(judge(table_text(rows, units))) == outcomes(judge(table_text(rows)))
 
 
-@seeded
 @given(rows, st.data())
 def test_row_order_changes_no_verdict(judge, rows, data):
     order = data.draw(st.permutations(range(len(rows))))
@@ -74,7 +74,6 @@ def test_row_order_changes_no_verdict(judge, rows, data):
     assert outcomes(judge(table_text([rows[i] for i in order]))) == [plain[i] for i in order]
 
 
-@seeded
 @given(
     rows,
     st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ","), ("\t", ".")]),
@@ -88,28 +87,25 @@ def test_spelling_changes_no_verdict(judge, rows, punctuation, spell, encoding, 
     assert outcomes(judge(text.replace("\n", newline).encode(encoding))) == outcomes(judge(table_text(rows)))
 
 
-@seeded
-@given(
-    st.sampled_from([b"", b"\xff\xfe", b"PK\x03\x04", b'{"', b"quantity,value\n"]), st.binary(max_size=200)
-)
-def test_no_bytes_crash_a_reader(judge, start, data):
-    survives(judge, start + data)
+@pytest.mark.parametrize("start", [b"", b"\xff\xfe", b"PK\x03\x04", b'{"', b"quantity,value\n"])
+@given(st.binary(max_size=200))
+def test_random_bytes_are_not_taken_for_figures(judge, start, data):
+    assert not survives(judge, start + data)
 
 
-@settings(seeded, max_examples=600)
-@given(st.sampled_from(SAMPLES), st.data())
-def test_no_damage_to_a_good_file_crashes_a_reader(judge, sample, data):
-    pieces = st.sampled_from(
-        [b"", b"0", b"-", b",", b".", b'"', b"\n", b" ", b"e-999", b"9" * 30, b"K", "²٣".encode()]
-    )
-    for _ in range(data.draw(st.integers(1, 4))):
-        start = data.draw(st.integers(0, len(sample)))
-        sample = (
-            sample[:start]
-            + data.draw(pieces | st.binary(max_size=3))
-            + sample[start + data.draw(st.integers(0, 6)) :]
-        )
-    survives(judge, sample)
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_no_damage_to_a_good_file_crashes_a_reader(judge, sample):
+    pieces = [b"", b"0", b"-", b",", b".", b'"', b"\n", b" ", b"e-999", b"9" * 30, b"K", "²٣".encode()]
+    chance, judged = random.Random(sample), 0
+    assert survives(judge, sample)
+    for _ in range(200):
+        damaged = sample
+        for _ in range(chance.randint(1, 4)):
+            start = chance.randint(0, len(damaged))
+            piece = chance.choice([*pieces, *(chance.randbytes(size) for size in (1, 2, 3))])
+            damaged = damaged[:start] + piece + damaged[start + chance.randint(0, 6) :]
+        judged += survives(judge, damaged)
+    assert 0 < judged < 200
 
 
 def places(node):
@@ -123,8 +119,10 @@ def test_no_value_in_a_results_file_crashes_the_grader(judge, made_up):
     for loop in made_up.runs["pipe"].loops:
         loop.samples, loop.warmup = loop.samples[:3], loop.operations - 3 * loop.batch
     content = json.loads(made_up.model_dump_json())
+    outcomes = []
     for node, key in list(places(content)):
         original = node[key]
         for node[key] in (None, 0, 1, -1, 2**63 - 1, 5e-324, 1e18, "", "elapsed", "syscalls", [], [0], {}):
-            survives(judge, json.dumps(content))
+            outcomes.append(survives(judge, json.dumps(content)))
         node[key] = original
+    assert 0.1 < sum(outcomes) / len(outcomes) < 0.9

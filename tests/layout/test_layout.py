@@ -1,10 +1,14 @@
-"""Imports go one way, and the docs' links lead somewhere."""
+"""What import-linter cannot see of the layout, and that the docs lead somewhere."""
 
 import ast
 import re
 from pathlib import Path
 
 import pytest
+
+import autograder.api
+import switchbook.api
+from autograder.aliases import ALIASES
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +27,7 @@ def imported_by(folder):
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("autograder", {"switchbook", "bench", "matplotlib", "subprocess"}),
+        ("autograder", {"bench"}),
         ("exercises", {"switchbook", "bench"}),
         ("switchbook", {"bench", "book"}),
     ],
@@ -32,6 +36,35 @@ def test_imports_go_one_way(folder, forbidden):
     imported = imported_by(folder)
     assert "autograder" in imported
     assert not imported & forbidden
+
+
+@pytest.mark.parametrize("package", ["autograder", "switchbook"])
+def test_a_package_has_few_loose_modules(package):
+    assert 0 < len(list((ROOT / package).glob("[a-z]*.py"))) <= 6
+
+
+def test_the_project_imports_by_no_alias():
+    old = "|".join(re.escape(path.rstrip(".")) for path in ALIASES if ":" not in path)
+    files = [
+        file
+        for top in ("autograder", "switchbook", "exercises", "bench")
+        for file in (ROOT / top).rglob("*.py")
+    ]
+    assert [
+        file for file in files if re.search(rf"(from|import) ({old})\b", file.read_text(encoding="utf-8"))
+    ] == []
+
+
+@pytest.mark.parametrize("api", [autograder.api, switchbook.api])
+def test_the_docs_list_exactly_what_is_public(api):
+    section = (
+        (ROOT / "docs/python.md")
+        .read_text(encoding="utf-8")
+        .split(f"## `{api.__name__}`")[1]
+        .split("\n## ")[0]
+    )
+    first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", section))
+    assert sorted(re.findall(r"`(\w+)[^`]*`", first_cells)) == sorted(api.__all__)
 
 
 def links_in(page):

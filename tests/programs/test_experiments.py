@@ -1,6 +1,7 @@
 """Every experiment runs, and its witnesses show that it did what it says."""
 
 import errno
+import json
 import os
 import re
 import subprocess
@@ -39,7 +40,9 @@ def test_catalogue_lists_every_program():
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_runs_with_witnesses(either, briefly, name):
+def test_runs_with_witnesses(request, either, briefly, name):
+    if either.launcher and not EXPERIMENTS[name].assembly:
+        request.getfixturevalue("full")
     run = briefly(either, name)
     assert len(run.figures) >= 2
     for figure in run.figures:
@@ -52,6 +55,14 @@ def test_runs_with_witnesses(either, briefly, name):
         if loop.placement != "unpinned":
             assert CPU in loop.cpus
             assert len(loop.cpus) == {"one-cpu": 1, "two-cpus": 2}[loop.placement]
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_control_is_flagged_by_its_program(toolchain, name):
+    printed = json.loads(by_hand(toolchain, name, "--json", "--seconds", "0.001", "--cpu", str(CPU)).stdout)
+    for figure in printed["figures"]:
+        assert figure.get("control", False) == figure["about"].startswith("control:"), figure["name"]
+        assert figure.get("coarse", False) == (figure["name"] == "coarse")
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)

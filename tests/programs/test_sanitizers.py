@@ -23,9 +23,7 @@ SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 BRIEFLY = ("--seconds", "0.001", "--cpu", str(max(os.sched_getaffinity(0))))
 ODD_PLANS = Path(__file__).with_name("odd_plans.c")
 
-full_only = pytest.mark.skipif(
-    not os.environ.get("SWITCHBOOK_FULL_TESTS"), reason="slow: set SWITCHBOOK_FULL_TESTS to run it"
-)
+full_only = pytest.mark.usefixtures("full")
 
 
 @pytest.fixture(scope="module")

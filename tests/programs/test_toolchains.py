@@ -8,6 +8,8 @@ from autograder.results.catalogue import EXPERIMENTS
 from switchbook.measuring.measure import measure
 from switchbook.measuring.toolchain import find_toolchain
 
+pytestmark = pytest.mark.usefixtures("full")
+
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 

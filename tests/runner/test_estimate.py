@@ -1,8 +1,10 @@
 """The estimator, on made-up samples whose answer is known. One tick is one nanosecond."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from autograder.results.estimate import summarise, switches_per_op
+from autograder.results.estimate import ESTIMATORS, summarise, switches_per_op
 from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Run
 
 
@@ -68,3 +70,29 @@ def test_a_coarse_counter_widens_the_interval():
 def test_switches_are_unknown_where_the_kernel_keeps_no_count():
     assert switches_per_op(*made_up({"a": 0.5}, switches=200, a=[1] * 10)) == 1
     assert switches_per_op(*made_up({"a": 0.5}, switches=None, a=[1] * 10)) is None
+
+
+ticks = st.lists(st.integers(1, 10**6), min_size=1, max_size=60)
+every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS.values(), ids=ESTIMATORS)
+
+
+@every_estimator
+@given(ticks, ticks, st.sampled_from(["floor", "median", "mean"]), st.integers(2, 1000))
+def test_times_scale_with_the_samples(estimator, pair, alone, statistic, factor):
+    def summary(times):
+        samples = {"pair": [times * n for n in pair], "alone": [times * n for n in alone]}
+        return estimator(*made_up({"pair": 0.5, "alone": -1}, statistic, step=times, **samples))
+
+    plain, scaled = summary(1), summary(factor)
+    for field in ("value", "low", "high", "median", "mean"):
+        assert getattr(scaled, field) == pytest.approx(factor * getattr(plain, field), abs=1e-5)
+    assert scaled.disturbed == plain.disturbed
+    assert plain.low < plain.value < plain.high
+
+
+@every_estimator
+@given(st.lists(st.tuples(st.integers(1, 10**6), st.integers(0, 10**7)), min_size=1, max_size=60))
+def test_added_delay_never_lowers_a_floor(estimator, pairs):
+    quiet = estimator(*made_up({"a": 1}, a=[ticks for ticks, _ in pairs]))
+    delayed = estimator(*made_up({"a": 1}, a=[ticks + delay for ticks, delay in pairs]))
+    assert quiet.value <= delayed.value <= min(delayed.median, delayed.mean) * (1 + 1e-12)

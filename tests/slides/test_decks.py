@@ -7,6 +7,8 @@ import pytest
 
 pptx = pytest.importorskip("pptx")
 
+import hashlib
+
 from autograder.errors import UserError
 from autograder.io.locate import (
     bundled,
@@ -80,6 +82,7 @@ def test_every_deck_is_a_whole_lecture(written, name):
             assert 0 <= shape.top <= presentation.slide_height - shape.height
 
 
+@pytest.mark.usefixtures("full")
 def test_rendered_words_stay_on_the_slide_and_off_each_other(written, needs, tmp_path):
     needs("soffice", "pdftotext")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
@@ -198,7 +201,7 @@ def test_an_edited_deck_is_kept_and_an_untouched_one_replaced(reference, tmp_pat
 @pytest.mark.parametrize(
     ("version", "content", "said"),
     [
-        (2, "statement: a", "upgrade"),
+        (2, "statement: a", "newer format"),
         (1, "statement: a, diagram: toll", "slides 1: .*one kind"),
         (1, "statement: [", "not valid YAML"),
         (1, "table: [[a, b], [c]]", "same number of cells"),
@@ -216,3 +219,12 @@ def test_a_mistake_in_an_outline_is_named(reference_filler, version, content, sa
     )
     with pytest.raises(UserError, match=said):
         build_deck(1, parse_outline(text, "mine.yml"), reference_filler, load_template(None))
+
+
+def test_a_deck_that_format_1_wrote_is_not_taken_for_an_edited_one(reference, tmp_path):
+    (deck := tmp_path / f"{CHAPTERS[5]}.pptx").write_bytes(b"as built")
+    deck.with_name(f".{deck.name}.sha256").write_text(
+        hashlib.sha256(b"as built").hexdigest(), encoding="utf-8"
+    )
+    list(write_decks(reference, load_template(None), [5], tmp_path))
+    assert sorted(file.name for file in tmp_path.iterdir()) == [".switchbook-decks", deck.name]

@@ -35,6 +35,7 @@ def test_the_marks_of_each_topic(topic):
 
 
 @pytest.mark.parametrize("name", CHAPTERS.values())
+@pytest.mark.usefixtures("full")
 def test_the_demonstration_runs(name, toolchain, needs, tmp_path):
     pytest.importorskip("yaml")
     from switchbook.slides.outline import read_outline

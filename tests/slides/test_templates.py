@@ -5,8 +5,11 @@ import pytest
 
 pptx = pytest.importorskip("pptx")
 
+import re
+
 from autograder.errors import UserError
 from autograder.sections import CHAPTERS
+from switchbook.charts.model import COLOURS, SUBDUED
 from switchbook.present.diagrams import ROLES
 from switchbook.slides.template import load_template
 
@@ -29,6 +32,7 @@ def only_layouts(*names):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.usefixtures("full")
 def test_every_deck_is_legible_at_four_to_three(build, reference_filler, tmp_path, chapter):
     deck, presentation = build(chapter, reference_filler, saved(pptx.Presentation(), tmp_path / "old.pptx"))
     assert not deck.crowded
@@ -120,3 +124,9 @@ def test_other_files_are_refused_before_anything_is_written(cli, tmp_path, conte
     done = cli("slides", "--template", "t.pptx", cwd=tmp_path)
     assert done.returncode == 2 and said in done.stderr and "Traceback" not in done.stderr
     assert not (tmp_path / "build").exists()
+
+
+def test_the_house_template_has_the_charts_colours():
+    theme = zipfile.ZipFile(io.BytesIO(load_template(None).data)).read("ppt/theme/theme1.xml").decode()
+    accents = re.findall(r'<a:accent\d><a:srgbClr val="(\w+)"', theme)
+    assert [f"#{accent.lower()}" for accent in accents] == [*COLOURS, SUBDUED]

@@ -1,0 +1,23 @@
+"""What is public in this package; docs/python.md describes it. Later releases keep all of it working."""
+
+from switchbook.charts import Chart, all_charts, chart_names, make_chart
+from switchbook.charts.export import export_charts
+from switchbook.instructor.grading import Request, grade
+from switchbook.measuring.experiments import run_experiments
+from switchbook.measuring.toolchain import find_toolchain
+from switchbook.report.compare import compare
+from switchbook.report.content import report_html
+
+__all__ = [
+    "Chart",
+    "Request",
+    "all_charts",
+    "chart_names",
+    "compare",
+    "export_charts",
+    "find_toolchain",
+    "grade",
+    "make_chart",
+    "report_html",
+    "run_experiments",
+]
