@@ -1,4 +1,4 @@
-/* The result for a person who runs a program by hand. autograder/results/estimate.py adds the intervals. */
+/* The result for a person who runs a program by hand. `switchbook run` adds the intervals. */
 #include "internal.h"
 
 #include <math.h>
