@@ -8,7 +8,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from autograder.io.locate import reference_run
-from autograder.results.catalogue import EXPERIMENTS
 from autograder.results.loading import load_results
 from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, NotMeasured
 from autograder.sections import CHAPTERS
@@ -158,7 +157,7 @@ def test_a_chapter_with_one_experiment_or_none_says_what_is_missing(fill, name):
 
     bare = with_only()
     assert "{div} gap" in bare
-    assert {with_only(experiment) for experiment in EXPERIMENTS} > {bare}
+    assert {with_only(experiment) for experiment in thinned().runs} > {bare}
 
 
 @pytest.mark.parametrize("name", CHAPTER_PAGES)

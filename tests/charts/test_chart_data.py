@@ -14,7 +14,10 @@ GAP = {"terms": {}, "not_measured": {"reason": "there is one CPU", "remedy": "Fi
 
 def test_the_reference_run_fills_every_chart(reference):
     charts = all_charts(reference)
-    assert [chart.name for chart in charts] == chart_names()
+    later = EXPERIMENTS.keys() - reference.runs.keys()  # than the reference run
+    assert [chart.name for chart in charts] == [
+        name for name in chart_names() if name.split("-")[0] not in later
+    ]
     assert [chart.name for chart in charts if chart.empty] == []
     assert not [note for chart in charts for note in chart.notes if "not drawn" in note or "Not in" in note]
 

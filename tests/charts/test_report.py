@@ -6,7 +6,7 @@ import pytest
 
 from autograder.judging.finding import Verdict
 from autograder.results.catalogue import EXPERIMENTS
-from switchbook.charts import chart_names
+from switchbook.charts import all_charts
 from switchbook.present.source import MOST_EXPERIMENTS
 from switchbook.report import content
 from switchbook.report.content import report_html
@@ -33,8 +33,8 @@ class Page(HTMLParser):
 
 def test_the_report_holds_every_experiment_figure_and_chart(reference):
     page = Page(report_html(reference))
-    assert all(experiment.question in page.text for experiment in EXPERIMENTS.values())
-    assert page.count("svg") == len(chart_names())
+    assert all(EXPERIMENTS[name].question in page.text for name in reference.runs)
+    assert page.count("svg") == len(all_charts(reference))
     measured = sum(not figure.not_measured for run in reference.runs.values() for figure in run.figures)
     assert sum(attrs.get("scope") == "row" for _, attrs in page.tags) == measured
 

@@ -92,6 +92,7 @@ def test_solution_earns_full_marks(rehearsal):
         if wrong.applies_to(exercise, architecture) and wrong.file != ANSWERS_FILE
     ],
 )
+@pytest.mark.usefixtures("full")
 def test_wrong_solution_is_diagnosed(rehearsal, wrong):
     attempt = rehearsal.wrong(wrong)
     if attempt is None:

@@ -59,6 +59,7 @@ def test_build_errors(record_of, toolchain, tmp_path, code, says):
         ("exit(0);", "early-exit", "should return"),
     ],
 )
+@pytest.mark.usefixtures("full")
 def test_faults_in_a_test(record_of, body, diagnosis, says):
     record = record_of(f"void mine(void) {{ {body} }}")
     assert record.trials["mine"].fault.diagnosis == diagnosis and says in record.trials["mine"].fault.message

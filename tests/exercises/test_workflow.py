@@ -77,6 +77,7 @@ def test_submit_does_not_write_over_work(cli, solved):
     assert contents(solved) == before
 
 
+@pytest.mark.usefixtures("full")
 def test_running_again_keeps_full_marks(cli, solved):
     (solved / "driver/driver.c").write_text("#error only the instructor's driver is built", encoding="utf-8")
     for _ in range(2):

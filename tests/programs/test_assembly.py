@@ -33,6 +33,7 @@ def test_hello_makes_two_calls(either, needs, tmp_path):
     assert calls == {"write": 1, "exit": 1}
 
 
+@pytest.mark.usefixtures("full")
 def test_freestanding_loop_makes_the_calls_that_it_prints(either, needs, tmp_path):
     output, calls = traced(either, needs, tmp_path, "syscall_cost")
     claimed, ns, ticks, ticks_per_ms = map(int, re.findall(r"\d+", output))

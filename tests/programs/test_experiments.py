@@ -1,7 +1,6 @@
 """Every experiment runs, and its witnesses show that it did what it says."""
 
 import errno
-import json
 import os
 import re
 import subprocess
@@ -47,6 +46,8 @@ def test_runs_with_witnesses(request, either, briefly, name):
     assert len(run.figures) >= 2
     for figure in run.figures:
         assert (figure.summary is None) == (figure.not_measured is not None)
+        flags = {flag for flag in ("control", "coarse") if getattr(figure, flag)}
+        assert flags <= figure.model_fields_set, "the program says it only in words"
     for loop in run.loops:
         assert loop.operations == len(loop.samples) * loop.batch + loop.warmup
         assert loop.failed_calls == (loop.operations if loop.expected_error else 0)
@@ -58,14 +59,7 @@ def test_runs_with_witnesses(request, either, briefly, name):
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_a_control_is_flagged_by_its_program(toolchain, name):
-    printed = json.loads(by_hand(toolchain, name, "--json", "--seconds", "0.001", "--cpu", str(CPU)).stdout)
-    for figure in printed["figures"]:
-        assert figure.get("control", False) == figure["about"].startswith("control:"), figure["name"]
-        assert figure.get("coarse", False) == (figure["name"] == "coarse")
-
-
-@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.usefixtures("full")
 def test_help_and_one_line_by_hand(toolchain, name):
     assert by_hand(toolchain, name, "--help").stdout.startswith(f"Usage: {name} ")
     result = by_hand(toolchain, name, "--seconds", "0.01", "--cpu", str(CPU))

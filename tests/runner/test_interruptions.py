@@ -54,6 +54,7 @@ def eventually(condition):
         ("timer", signal.SIGSTOP, "timed out"),
     ],
 )
+@pytest.mark.usefixtures("full")
 def test_signal(tmp_path, victim, number, complaint):
     out = tmp_path / "results.json"
     out.write_bytes(reference_run().read_bytes())

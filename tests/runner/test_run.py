@@ -161,6 +161,7 @@ def test_doctor_names_what_is_missing(cli, tmp_path):
     assert "sudo apt install bubblewrap" in result.stdout
 
 
+@pytest.mark.usefixtures("full")
 def test_programs_are_copied_and_built_without_overwriting_edits(cli, tmp_path):
     folder = tmp_path / "mes programmes à moi"
     (folder / "c").mkdir(parents=True)

@@ -17,7 +17,7 @@ from autograder.io.locate import (
 from autograder.results.estimate import with_summaries
 from autograder.results.record import NotMeasured
 from autograder.sections import CHAPTERS
-from switchbook.charts import chart_names
+from switchbook.charts import all_charts
 from switchbook.slides.deck import build_deck
 from switchbook.slides.filling import REFERENCE, Filler
 from switchbook.slides.lectures import write_decks
@@ -51,9 +51,11 @@ def written(cli, tmp_path_factory):
     return folder
 
 
-def test_figures_and_a_problem_sheet_come_with_the_decks(written):
+def test_figures_and_a_problem_sheet_come_with_the_decks(written, reference):
     assert sorted(path.stem for path in written.glob("*.pptx")) == list(CHAPTERS.values())
-    expected = {f"{name}.{form}" for name in chart_names() for form in ("svg", "pdf", "png", "csv")}
+    expected = {
+        f"{chart.name}.{form}" for chart in all_charts(reference) for form in ("svg", "pdf", "png", "csv")
+    }
     assert {path.name for path in (written / "figures").iterdir()} == expected
     assert REFERENCE in (written / "figures" / "pipe.csv").read_text(encoding="utf-8")
     assert len(list((written / "problems").glob("*.html"))) == 2
