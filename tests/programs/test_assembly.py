@@ -4,6 +4,8 @@ import re
 import subprocess
 from collections import Counter
 
+import pytest
+
 from autograder.io.locate import bundled
 
 
