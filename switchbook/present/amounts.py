@@ -24,7 +24,7 @@ def format_time(ns: float) -> str:
 
 def format_bare(ns: float) -> str:
     """Without the zeros that would claim more digits than the number has: `52 ns`, not `52.0 ns`."""
-    return with_units_attached(format_round(rounded(ns), "ns"))
+    return with_units_attached(format_round(round(rounded(ns), 2), "ns"))
 
 
 class Time(Interval):
