@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,6 +9,7 @@ from autograder.judging.rules.base import RULES
 from autograder.judging.rules.manual import with_tables
 
 PAGE = (Path(__file__).parents[2] / "docs/grader.md").read_text(encoding="utf-8")
+STORED = Path(__file__).with_name("gallery")  # what each program printed once, on an x86-64 VM
 GALLERY = dict(re.findall(r"\| `(\w+)` \|.*\| `([a-z-]+)` \|", PAGE.partition("## The mistake gallery")[2]))
 
 
@@ -20,16 +20,19 @@ def test_the_manual_lists_every_program_and_every_rule():
 
 
 @pytest.mark.parametrize(("name", "diagnosis"), GALLERY.items())
-def test_real_output_gets_the_diagnosis_that_the_manual_promises(toolchain, judge, name, diagnosis):
-    if name == "failed_pinning" and len(os.sched_getaffinity(0)) == 1:
-        pytest.skip("with one CPU the failure does no harm")
+def test_real_output_gets_the_diagnosis_that_the_manual_promises(judge, name, diagnosis):
+    wrong, *controls = judge((STORED / f"{name}.csv").read_bytes())
+    assert wrong.verdict != "plausible" and diagnosis in wrong.diagnoses[:2]
+    assert controls and all(control.verdict != "implausible" for control in controls)
+
+
+@pytest.mark.parametrize("name", GALLERY)
+def test_a_program_still_prints_what_was_stored_but_for_its_numbers(toolchain, judge, name):
+    def shape(table):
+        return re.sub(rb"-?[0-9][0-9.e+-]*", b"N", table)
+
     toolchain.build(f"mistakes/{name}")
     command = toolchain.command(f"mistakes/{name}")
     assert b"Wrong on purpose" in subprocess.check_output([*command, "--help"])
-    wrong, *controls = judge(subprocess.check_output(command, timeout=120))
-    if name == "yield_alone" and wrong.switches_per_op > 0.5:
-        pytest.skip("on this busy machine the yields were not alone")
-    if name == "sleep_as_switch" and wrong.value > 135_000:
-        pytest.skip("on this busy machine every sleep also waited in the run queue")
-    assert wrong.verdict != "plausible" and diagnosis in wrong.diagnoses[:2]
-    assert controls and all(control.verdict != "implausible" for control in controls)
+    printed = subprocess.check_output(command, timeout=120)
+    assert judge(printed) and shape(printed) == shape((STORED / f"{name}.csv").read_bytes())
