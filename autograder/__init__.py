@@ -3,6 +3,6 @@
 from autograder import aliases
 
 __all__ = ["api"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
-aliases.install()
+aliases.install(globals())

@@ -4,11 +4,13 @@ Nothing in the project imports by these paths. When something public moves, add 
 """
 
 import importlib
+import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from types import CodeType, ModuleType
+from typing import Any
 
 # As released: where it is now. `module:name` is a name that left its module, and `package.` a package
 # with all its modules, unless one has a line of its own.
@@ -129,16 +131,34 @@ def _home(module: str) -> str:
 
 
 def _departures() -> dict[str, dict[str, str]]:
-    """By present module: the names that it once had, and where they are."""
+    """By present module or package: the names that it once had, and where they are."""
     departed: dict[str, dict[str, str]] = {}
     for released, place in ALIASES.items():
         module, _, name = released.partition(":")
         if name:
             departed.setdefault(_home(module), {})[name] = place if ":" in place else f"{place}:{name}"
+        else:
+            package, _, name = module.rstrip(".").rpartition(".")
+            departed.setdefault(_home(package), {})[name] = module.rstrip(".")
     return departed
 
 
 _DEPARTED = _departures()
+
+
+def _add_departed(names: dict[str, Any], module: str) -> None:
+    """Lets a module with these names find those that it has lost, each when it is first asked for."""
+    departed = _DEPARTED[module]
+
+    def look_up(name: str) -> object:
+        if name == "__all__":  # for `import *`
+            lost = (name for name, place in departed.items() if ":" in place)
+            return [name for name in (*names, *lost) if not name.startswith("_")]
+        if name not in departed:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        return pkgutil.resolve_name(departed[name] if ":" in departed[name] else f"{departed[name]}:")
+
+    names["__getattr__"] = look_up
 
 
 class _Moved:
@@ -154,7 +174,8 @@ class _Moved:
     def exec_module(self, module: ModuleType) -> None:
         present = importlib.import_module(self.home)
         if hasattr(present, "__path__"):
-            vars(module)["__getattr__"] = lambda name: getattr(present, name)
+            offered = getattr(present, "__all__", [name for name in vars(present) if name[0] != "_"])
+            vars(module).update(__all__=offered, __getattr__=lambda name: getattr(present, name))
         else:
             sys.modules[module.__name__] = present
 
@@ -166,17 +187,7 @@ class _Moved:
 class _WithDepartedNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        departed = _DEPARTED[self.name]
-
-        def look_up(name: str) -> object:
-            if name == "__all__":  # for `import *`
-                return [name for name in (*vars(module), *departed) if not name.startswith("_")]
-            if name not in departed:
-                raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
-            home, _, present_name = departed[name].partition(":")
-            return getattr(importlib.import_module(home), present_name)
-
-        vars(module)["__getattr__"] = look_up
+        _add_departed(vars(module), self.name)
 
 
 class _Finder:
@@ -189,5 +200,11 @@ class _Finder:
         return None
 
 
-def install() -> None:
-    sys.meta_path.insert(0, _Finder())
+_FINDER = _Finder()
+
+
+def install(package: dict[str, Any]) -> None:
+    """Takes the names of a top package, which is loaded before the finder can see it."""
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    _add_departed(package, package["__name__"])

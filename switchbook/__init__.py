@@ -1,5 +1,8 @@
 """The command line: builds and runs the programs, and presents what they measured."""
 
-import autograder  # noqa: F401  (its table of aliases serves this package too)
+from autograder import aliases
 
 __all__ = ["api"]
+
+
+aliases.install(globals())

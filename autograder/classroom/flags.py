@@ -141,7 +141,8 @@ class Inspector:
         if result.override and result.overridden and result.override[1].outdated:
             yield (
                 "old-override",
-                "it still counts, but was given before this attempt. Confirm or withdraw it in the new sheet",
+                "it still counts, but was given before this attempt or revision. "
+                "Confirm or withdraw it in the new sheet",
             )
 
     def _of_counted(self, result: Result) -> Iterator[tuple[str, str]]:

@@ -107,7 +107,7 @@ class Grader:
             for written in attempt.prose.explanations:
                 slots, version = (
                     (slot(name, owner, written.key),),
-                    short_hash(*written.text.split(), digits=8),
+                    short_hash(*written.text.split(), *_later(exercise), digits=8),
                 )
                 text = Held(_unwrapped(written.text) or "(left blank)")
                 item = Item(
@@ -115,7 +115,7 @@ class Grader:
                 )
                 if written.marks:
                     result.answers.append((item, self.marks.decide(item)))
-        item = _override_item(result)
+        item = _override_item(result, exercise)
         result.override = item, (decided := self.marks.decide(item))
         if decided.points is not None or decided.problem:
             result.total = decided.points
@@ -150,7 +150,12 @@ def _unwrapped(prose: str) -> str:
     return re.sub(r"(?<=[^\n]{60})\n(?=[^\W\d])", " ", prose)
 
 
-def _override_item(result: Result) -> Item:
+def _later(exercise: Exercise) -> list[int]:
+    """Sets a mark for a later revision apart, whose question or maximum may differ."""
+    return [exercise.revision] if exercise.revision > 1 else []
+
+
+def _override_item(result: Result, exercise: Exercise) -> Item:
     attempt, name = result.attempt, result.exercise
     if attempt and attempt.score:
         state = f"The checks give {attempt.score.points:g} of {attempt.score.available:g}."
@@ -158,7 +163,7 @@ def _override_item(result: Result) -> Item:
         state = f"Unreadable: {attempt.reason}" if attempt else "Nothing was handed in."
     return Item(
         tuple(slot(name, handle, OVERRIDE) for handle in result.student.handles),
-        short_hash(attempt and attempt.upload.digest, digits=8),
+        short_hash(attempt and attempt.upload.digest, *_later(exercise), digits=8),
         name,
         result.student.title,
         OVERRIDE,

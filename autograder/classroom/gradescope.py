@@ -58,6 +58,14 @@ def _results(attempt: Attempt, course: Course | None) -> dict[str, Any]:
     assert attempt.score and attempt.manifest
     score, students = attempt.score, attempt.manifest.students
     flags = list(other_courses([attempt], course).values())
+    # Gradescope's maximum is that of the revision which the course sets.
+    usual, points = (course or Course()).exercise(attempt.exercise), score.points
+    if usual.revision != score.exercise.revision:
+        points = round(points * usual.available / (score.available or 1), 2)
+        flags.append(
+            f"this work is of revision {score.exercise.revision} and the course sets {usual.revision}, "
+            f"so its score is scaled to {points:g} of {usual.available:g}"
+        )
     lines = [score.headline, f"Started for: {', '.join(students) or 'nobody'}.", *score.notes]
     lines += [f"For your instructor to look at: {flag}." for flag in flags]
     tests: list[dict[str, Any]] = [
@@ -76,7 +84,7 @@ def _results(attempt: Attempt, course: Course | None) -> dict[str, Any]:
         f"\n{written.prompt}\n> {written.text or '(left blank)'}" for written in attempt.prose.explanations
     ]
     return {
-        "score": score.points,
+        "score": points,
         "output": without_controls("\n".join(lines)),
         "output_format": "text",
         "test_output_format": "text",

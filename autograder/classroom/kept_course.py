@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from autograder.classroom.store import Store, short_hash
 from autograder.errors import UserError
 from autograder.exercises.course import COURSE_FILE, Course, load_course
 from autograder.exercises.handout import copy_files
+from autograder.exercises.submission import submission_from_bytes
 from autograder.io.files import write_atomically
 
 COPY = "store/course"
@@ -21,15 +23,13 @@ def course_of(store: Store, given: Path | None) -> tuple[Course | None, str]:
         return None, ""
     path = (given or folder / str(state.course)).resolve()
     copy = folder / COPY / COURSE_FILE
-    if not given and copy.is_file() and not _is_still_ours(path, store, copy):
-        return load_course(copy), (
-            f"This class's course file is not at {path}, so the copy in {store.folder / COPY} is used. "
-            "To follow your changes again, give its place with --course."
-        )
-    if not given and not path.exists():
-        raise UserError(
-            f"this class was graded with {path}, which is gone. Give its new place with --course."
-        )
+    if not given and copy.is_file():
+        if doubt := _why_not_ours(path, store, copy):
+            return load_course(copy), (
+                f"{doubt} So the copy in {store.folder / COPY} is used. Give --course to follow a file again."
+            )
+    elif not given and not path.exists():
+        path = _moved_along(path, store)
     course = load_course(path)
     if not path.is_relative_to(copy.parent):
         _keep(copy_files(course), copy.parent)
@@ -37,14 +37,32 @@ def course_of(store: Store, given: Path | None) -> tuple[Course | None, str]:
     return course, f"Course: {path}"
 
 
-def _is_still_ours(path: Path, store: Store, copy: Path) -> bool:
+def _why_not_ours(path: Path, store: Store, copy: Path) -> str:
     """Beside a folder that has moved, a file of the same name may be another course's."""
+    if not path.exists():
+        return f"This class's course file is not at {path}."
     if store.state.place == short_hash(store.folder.resolve()):
-        return path.exists()
-    with suppress(UserError):
+        return ""
+    try:
         found, ours = load_course(path), load_course(copy)
-        return (found.name, found.seed) == (ours.name, ours.seed)
-    return False
+    except UserError as error:
+        return f"This folder has moved, and the course file near it cannot be used: {error}"
+    same = (found.name, found.seed) == (ours.name, ours.seed)
+    return "" if same else f"This folder has moved, and {path} has another name or seed than its course."
+
+
+def _moved_along(gone: Path, store: Store) -> Path:
+    """Format 1 kept no copy. A file of the same name in or beside the folder serves, if the work fits it."""
+    seeds: Counter[str] = Counter()
+    for upload in store.state.uploads:
+        with suppress(UserError):
+            if upload.digest:
+                seeds[submission_from_bytes(store.kept(upload.digest), upload.path).manifest.seed] += 1
+    for near in (store.folder.resolve(), store.folder.resolve().parent):
+        with suppress(UserError):
+            if seeds and load_course(near / gone.name).seed == seeds.most_common(1)[0][0]:
+                return near / gone.name
+    raise UserError(f"this class was graded with {gone}, which is gone. Give its new place with --course.")
 
 
 def _keep(files: dict[str, bytes], folder: Path) -> None:

@@ -16,6 +16,7 @@ from autograder.io.files import MIB, read_limited
 from autograder.io.sheets import read_sheets
 from autograder.io.tables import cell, column_named, csv_bytes
 from autograder.io.text import without_controls
+from autograder.io.versioned import as_format_1_read
 
 FOLDER = "marks"
 # The columns, with their widths in a workbook.
@@ -81,7 +82,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 def _typed_rows(data: bytes, name: str, sheets: Sheets) -> Iterator[Mark]:
     rows: dict[str, Mark] = {}
     headers = 0
-    for sheet in read_sheets(data, name, _is_header):
+    for sheet in read_sheets(as_format_1_read(data), name, _is_header):
         columns: list[int | None] = []
         for row in sheet.rows:
             if _is_header(row.cells):

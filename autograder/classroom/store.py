@@ -154,9 +154,9 @@ def _load(path: Path) -> State:
 
 
 def _with_relative_course(folder: Path, state: Content) -> Content:
-    """Format 1 kept an absolute path. If that is gone, the file may have moved along with the folder."""
-    if not isinstance(state.get("course"), str):
-        return state
-    folder, stored = folder.resolve(), Path(state["course"])
-    places = (stored, folder / stored.name, folder.parent / stored.name)
-    return state | {"course": os.path.relpath(next((one for one in places if one.exists()), stored), folder)}
+    path = state.get("course")
+    return (
+        state | {"course": os.path.relpath(path, folder.resolve())}
+        if path and isinstance(path, str)
+        else state
+    )

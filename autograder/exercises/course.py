@@ -16,7 +16,7 @@ from autograder.exercises.library import built_in_folders, folders_in, load_exer
 from autograder.io.files import MIB, read_limited
 from autograder.io.numbers import NumberError, parse_number
 from autograder.io.text import decode, printable
-from autograder.io.versioned import Content, upgraded
+from autograder.io.versioned import Content, as_format_1_read, upgraded
 
 VERSION = 2
 COURSE_FILE = "course.toml"
@@ -91,7 +91,7 @@ def _pin_first_revisions(table: Content) -> Content:
 class _CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.text = decode(read_limited(path, MIB), str(path))
+        self.text = decode(as_format_1_read(read_limited(path, MIB)), str(path))
 
     def course(self) -> Course:
         table = upgraded(self._table(), self._place("version"), VERSION, {1: _pin_first_revisions})
@@ -173,8 +173,9 @@ class _CourseFile:
             if str(revision) not in map(str, range(1, newest + 1)):
                 self._refuse(
                     "revisions",
-                    f"{name} has no revision '{printable(str(revision))}' here. Give a whole number up to "
-                    f"{newest}, or upgrade Switchbook.",
+                    f"{name} has no revision '{printable(str(revision))}' here. Give a number up to "
+                    f"{newest}. A later one needs a newer Switchbook or, in your own assignment, "
+                    f"revision_{newest + 1}/checks.py.",
                 )
         return {name: int(revision) for name, revision in pins.items()}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from autograder.errors import UserError
 from autograder.exercises.questions import (
     ChoiceQuestion,
     Explanation,
@@ -67,7 +68,10 @@ class Exercise:
         return next((path for path in reversed(paths) if path.exists()), paths[0])
 
     def variant_for(self, key: str) -> Variant:
-        return self.variant(Dice(key, only_named=self.revision > 1))
+        try:
+            return self.variant(Dice(key, only_named=self.revision > 1))
+        except UserError as error:
+            raise UserError(f"{self.part('checks.py')}: {error}") from error
 
     @property
     def questions(self) -> list[Question]:

@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 
 from autograder.exercises.course import ANY_OTHER, COURSE_FILE, VERSION, Course
-from autograder.exercises.definition import revision_folder
-from autograder.exercises.library import built_in_folders, folders_in, newest_revision
+from autograder.exercises.library import built_in_folders, folders_in, later_folders, newest_revision
 
 SECRET_FOLDER = "solution"
 _PRIVATE = "private"
@@ -43,7 +42,7 @@ def _files(course: Course, pins: dict[str, int], private: dict[Path, int]) -> di
 
     files = {COURSE_FILE: "\n".join(lines).encode()}
     for folder, last in private.items():
-        later = {revision_folder(folder, n).name for n in range(last + 1, newest_revision(folder) + 2)}
+        later = {path.name for path in later_folders(folder, last)}
         for file in sorted(folder.rglob("*")):
             relative = file.relative_to(folder)
             if file.is_file() and is_public(relative) and relative.parts[0] not in later:

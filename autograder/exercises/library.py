@@ -31,6 +31,13 @@ def newest_revision(folder: Path) -> int:
     return next(n for n in count(1) if not (revision_folder(folder, n + 1) / CHECKS_FILE).is_file())
 
 
+def later_folders(folder: Path, revision: int) -> list[Path]:
+    """All that looks like a revision but is none up to this one: later, unfinished or misnamed."""
+    ours = {revision_folder(folder, number) for number in range(2, revision + 1)}
+    named = (path for path in sorted(folder.iterdir()) if re.fullmatch(r"(?i)revision\W?_?\d+", path.name))
+    return [path for path in named if path not in ours]
+
+
 def source_files(exercise: Exercise, layer: str, architecture: str) -> dict[str, Path]:
     """The code in `starter`, `driver` or `solution`, with that of its subfolder for the architecture."""
     folder = exercise.part(layer)

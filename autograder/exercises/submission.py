@@ -18,6 +18,7 @@ from autograder.io.archive import escapes, make_archive, open_archive
 from autograder.io.files import MIB, read_limited
 from autograder.io.text import decode, printable
 from autograder.io.trees import CLUTTER, MOST_BYTES, MOST_FILES, THE_FILE, Tree, archive_tree, open_plain_file
+from autograder.io.versioned import as_format_1_read
 from autograder.results.estimate import estimator_of
 
 MOST_TYPED_BYTES = MIB // 4  # of the answers, and of each source file
@@ -46,22 +47,13 @@ class Submission:
         data = self.files.get(name, b"")
         if len(data) > MOST_TYPED_BYTES:
             raise UserError(f"{name}: larger than the limit of {MOST_TYPED_BYTES // 1024} KiB. Shorten it.")
-        return decode(data if "revision" in self.manifest.model_fields_set else _as_first_read(data), name)
+        return decode(data if "revision" in self.manifest.model_fields_set else as_format_1_read(data), name)
 
     def sources(self, names: list[str]) -> dict[str, str]:
         return {name: self.text(name) for name in names if name in self.files}
 
     def pack(self) -> bytes:
         return make_archive({MANIFEST_FILE: self.manifest.encode(), **self.files})
-
-
-def _as_first_read(data: bytes) -> bytes:
-    """Migrates a file of work that the first release started, whose hashes and marks rest on its reading:
-    each byte that is not UTF-8 counted as Windows-1252 by itself."""
-    if b"\0" in data:  # UTF-16 and UTF-32 are read as before.
-        return data
-    as_windows = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-    return data.decode("utf-8-sig", "surrogateescape").translate(as_windows).encode()
 
 
 def read_submission(path: Path) -> Submission:

@@ -58,3 +58,12 @@ def parse_json(text: str, source: str, remedy: str) -> Any:
         if "recursion" in str(error):
             cause = "is nested beyond the limit of 200 levels"
         raise UserError(f"{source}: the file {cause} ({error}). {remedy}") from error
+
+
+def as_format_1_read(data: bytes) -> bytes:
+    """Migrates a typed file to UTF-8. In one that mixes encodings, format 1 took each byte that is not UTF-8
+    for Windows-1252, and stored hashes, variants and marks rest on that reading."""
+    if b"\0" in data:  # UTF-16, UTF-32 and workbooks are read as before.
+        return data
+    as_windows = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+    return data.decode("utf-8-sig", "surrogateescape").translate(as_windows).encode()

@@ -19,5 +19,6 @@ def command(
         if (revision := chosen.revision_of(name)) < (newest := chosen.newest(name)):
             print(f"{name} is at revision {revision}; [revisions] in the course file can set up to {newest}.")
     if course and (loose := [name for name in chosen.weights if not chosen.pinned(name)]):
-        print("So that a later Switchbook hands out the same, add under [revisions] in the course file:")
-        print(*(f"  {name} = {chosen.revision_of(name)}" for name in loose), sep="\n")
+        print("So that a later Switchbook hands out the same, add this at the end of the course file:")
+        heading = [] if chosen.revisions else ["[revisions]"]
+        print(*heading, *(f"{name} = {chosen.revision_of(name)}" for name in loose), sep="\n")

@@ -16,6 +16,7 @@ def command(
 ) -> None:
     """For authors: show that the starter fails, the solution passes and wrong solutions are diagnosed."""
     from autograder.exercises.course import load_course
+    from autograder.exercises.library import later_folders
     from switchbook.instructor.rehearsal import Rehearsal
     from switchbook.measuring.toolchain import find_toolchain
     from switchbook.student.feedback import say
@@ -23,6 +24,12 @@ def command(
     chosen, toolchain = load_course(course), find_toolchain(arch)
     sound = True
     for exercise in [chosen.exercise(name) for name in names or chosen.weights]:
+        if untried := [path.name for path in later_folders(exercise.folder, exercise.revision)]:
+            say(
+                f"{exercise.name}: trying revision {exercise.revision}, and not {' or '.join(untried)}. "
+                "Revision N is the folder revision_N with its checks.py, "
+                "and [revisions] in the course file sets it."
+            )
         for attempt in Rehearsal(exercise, toolchain, student, chosen).attempts():
             points = f"{attempt.result.points:g}/{attempt.result.available:g}"
             print(

@@ -22,7 +22,13 @@ def command(
     """Make a working copy of the assignments. Run again, it only adds what is missing."""
     from autograder.exercises.course import COURSE_FILE, load_course
     from autograder.exercises.workbook import COURSE_FOLDER, EXERCISES_FOLDER
-    from switchbook.student.starting import manifests_in, native_architecture, start_workbook, team_of
+    from switchbook.student.starting import (
+        begun_revisions,
+        manifests_in,
+        native_architecture,
+        start_workbook,
+        team_of,
+    )
 
     architecture = arch or os.environ.get("SWITCHBOOK_ARCH") or native_architecture()
     if architecture not in ARCHITECTURES:
@@ -39,11 +45,11 @@ def command(
 
     if earlier:
         print(f"Kept everything in {folder}, and added {added} missing file{'' if added == 1 else 's'}.")
-        for old in earlier:
-            if (pinned := chosen.pinned(old.exercise)) not in (None, old.revision):
+        for name, revision in begun_revisions(folder).items():
+            if name in chosen.weights and (pinned := chosen.pinned(name)) not in (None, revision):
                 print(
-                    f"{old.exercise} stays at revision {old.revision}, but the course sets {pinned}. "
-                    "To change over, move its folder away and run this again."
+                    f"{name} stays at revision {revision}, but the course sets {pinned}. "
+                    "To change over, rename its folder and run this again."
                 )
         return
     owner = " and ".join(team) or "a self-learner"

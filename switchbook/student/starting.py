@@ -48,7 +48,17 @@ def team_of(typed: Sequence[str]) -> list[str]:
 
 def manifests_in(root: Path) -> list[Manifest]:
     paths = sorted(root.glob(f"{EXERCISES_FOLDER}/*/{MANIFEST_FILE}"))
-    return [Manifest.parse(read_limited(path, MIB), str(path.parent)) for path in paths]
+    return list(map(_manifest, paths))
+
+
+def begun_revisions(root: Path) -> dict[str, int]:
+    """By the name of the folder, so that an assignment whose folder was renamed is begun anew."""
+    paths = root.glob(f"{EXERCISES_FOLDER}/*/{MANIFEST_FILE}")
+    return {path.parent.name: _manifest(path).revision for path in sorted(paths)}
+
+
+def _manifest(path: Path) -> Manifest:
+    return Manifest.parse(read_limited(path, MIB), str(path.parent))
 
 
 def start_workbook(root: Path, students: list[str], course: Course, architecture: str) -> int:
@@ -65,7 +75,7 @@ def start_workbook(root: Path, students: list[str], course: Course, architecture
                 "Other ids or another seed give other variants, so start a new folder. Nothing was changed."
             )
 
-    course = course.keeping({old.exercise: old.revision for old in manifests_in(root)})
+    course = course.keeping(begun_revisions(root))
     files: dict[Path, bytes] = {}
     for exercise in course.exercises():
         laid_out = exercise_files(exercise, Manifest.of(exercise.name, students, course), architecture)

@@ -181,3 +181,11 @@ def test_a_newer_or_damaged_store_is_left_alone(desk, content, complaint):
     with pytest.raises(UserError, match=complaint):
         desk.grade()
     assert json.loads(state.read_bytes()) == content
+
+
+def test_a_sheet_that_two_programs_saved_is_read(marked):
+    marked.mark(SHEET, "ada", "why_stale", "2", "Très bien")
+    sheet = marked.out / "marks" / SHEET
+    sheet.write_bytes(b"\xef\xbb\xbf" + sheet.read_bytes().replace(b"bien", "déjà".encode("cp1252")))
+    marked.grade()
+    assert "Très déjà" in (marked.out / "feedback/ada.html").read_text(encoding="utf-8")

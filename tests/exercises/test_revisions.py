@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from autograder.classroom import gradescope
 from autograder.errors import UserError
 from autograder.exercises.course import load_course
 from autograder.exercises.handout import handout_files
@@ -72,7 +73,7 @@ def test_a_named_throw_moves_no_other():
 
 def test_a_later_revision_must_name_its_throws(term):
     term.revise(FIRST)
-    with pytest.raises(UserError, match="must name each throw"):
+    with pytest.raises(UserError, match=r"revision_2/checks.py: .* must name each throw"):
         term.work("ada")
 
 
@@ -112,6 +113,22 @@ def test_begun_work_keeps_its_revision(term, cli):
     assert "stays at revision 1" in cli("start", term.root / "ada", "--course", term.file).stdout
     assert (folder / "README.md").read_text(encoding="utf-8").startswith("First")
     assert "2 of 2 points" in cli("check", folder).stdout
+    folder.rename(folder.with_name("doubling.old"))
+    assert "stays" not in cli("start", term.root / "ada", "--course", term.file).stdout
+    assert read_submission(folder).manifest.revision == 2
+
+
+def test_a_misnamed_revision_is_mentioned_and_not_handed_out(term, cli):
+    term.write({"revision-2/checks.py": SECOND})
+    assert not [name for name in handout_files(term.course()) if "revision" in name]
+    assert "not revision-2" in cli("rehearse", "--course", term.file).stdout
+
+
+def test_gradescope_scales_work_of_another_revision_and_says_so(term):
+    term.work("ada")
+    term.revise()
+    results = gradescope.grade(term.root / "in", term.course(), "doubling")
+    assert results["score"] == 5 and "revision 1" in results["extra_data"]["flags"][0]
 
 
 def test_a_class_scores_each_by_its_own_revision_and_flags_the_odd_one(term):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from autograder.readers.results import load_results
 
+from autograder.errors import UserError
 from autograder.exercises.course import Course, load_course
 from autograder.exercises.definition import revision_folder
 from autograder.exercises.library import built_in_folders, newest_revision
@@ -60,6 +61,13 @@ def test_variants_stay(name):
 def test_scores_stay(name):
     found = observations.scores(FILES / f"submissions/{name}.zip", FILES / "class/course.toml")
     assert found == golden(f"submissions/{name}.json")
+
+
+def test_a_moved_class_does_not_take_another_courses_file(tmp_path):
+    term = shutil.copytree(FILES / "class", tmp_path / "class")
+    (term / "course.toml").write_text('seed = "another"', encoding="utf-8")
+    with pytest.raises(UserError, match="which is gone"):
+        grade(Request(None, term / "graded"))
 
 
 def test_a_marked_class_keeps_its_marks(tmp_path):

@@ -91,6 +91,14 @@ def test_an_old_path_gives_the_very_module_and_all_its_names():
         importlib.import_module("autograder.rules.no_such")
 
 
+def test_a_package_still_leads_to_its_old_modules():
+    code = (
+        "import switchbook.cli, autograder.judge; from autograder.readers.tools import *; read_tool_output;"
+        "autograder.record.Run, autograder.readers.text.decode, switchbook.streams.make_output_tolerant"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_an_old_path_runs_as_a_program():
     printed = subprocess.check_output([sys.executable, "-m", "autograder.schema"])
     assert json.loads(printed)["title"] == "Results"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import UserError
+from autograder.exercises.course import load_course
 from autograder.exercises.manifest import Manifest
 from autograder.exercises.record import source_hash
 from autograder.exercises.submission import Submission, read_submission
@@ -90,3 +91,8 @@ def test_work_from_the_first_release_keeps_its_hash_through_a_new_hand_in():
     manifest = Manifest.parse(old.manifest.model_copy(update={"packed": "later"}).encode(), "file")
     mixed = Submission(manifest, {"a.c": "/* 5 µs ".encode() + "für “uns” */".encode("cp1252")})
     assert source_hash(mixed.sources(["a.c"])) == source_hash({"a.c": "/* 5 µs für “uns” */"})
+
+
+def test_a_course_file_that_two_editors_saved_keeps_its_seed(tmp_path):
+    (tmp_path / "course.toml").write_bytes('seed = "été"\n'.encode("utf-8-sig") + "# café".encode("cp1252"))
+    assert load_course(tmp_path).seed == "été"
