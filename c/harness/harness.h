@@ -74,7 +74,7 @@ struct term {
 };
 
 /* A cost that is a weighted sum of loops, such as half a round trip less its control. */
-struct figure {
+struct figure { /* NOLINT(*.Padding): new fields go last, for programs that list them in order */
     const char *name;
     const char *quantity;
     const char *about;
