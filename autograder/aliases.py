@@ -192,7 +192,7 @@ class _WithDepartedNames(SourceFileLoader):
 
 class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if name in _DEPARTED and (spec := PathFinder.find_spec(name, path)):
+        if path and name in _DEPARTED and (spec := PathFinder.find_spec(name, path)):
             spec.loader = _WithDepartedNames(name, str(spec.origin))
             return spec
         if _home(name) != name and find_spec(_home(name)):
