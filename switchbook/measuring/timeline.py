@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import mode
 
 from autograder.results.record import Event, NotMeasured, Timeline
 from switchbook.measuring.toolchain import Toolchain, how_to_install
@@ -64,14 +65,16 @@ def read_events(script: str, timer: int) -> list[Event]:
             at_ns = int(line["seconds"] + line["ns"])
             traced.append((at_ns, int(line["pid"]), int(fields["target"]), fields.groupdict().get("state")))
 
-    woken = [
-        (index, target) for index, (_, pid, target, state) in enumerate(traced) if pid == timer and not state
-    ]
-    if not woken:
+    # In both directions: a partner that is preempted every time is never woken.
+    wakes = {
+        index: target if pid == timer else pid
+        for index, (_, pid, target, state) in enumerate(traced)
+        if timer in (pid, target) and not state
+    }
+    if not wakes:
         return []
-    targets = [target for _, target in woken]
-    partner = max(set(targets), key=targets.count)
-    hand_offs = [index for index, target in woken if target == partner]
+    partner = mode(wakes.values())
+    hand_offs = [index for index, other in wakes.items() if other == partner]
     start = hand_offs[len(hand_offs) // 2]
 
     names = {timer: "timer", partner: "partner", 0: "idle"}

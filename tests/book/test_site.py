@@ -84,6 +84,7 @@ def test_other_results_change_prose_and_plots_and_their_text_stays_text(
     assert "switchbook run pipe" in article(tmp_path / "build/book", f"chapters/{CHAPTERS[8]}").get_text()
 
 
+@pytest.mark.usefixtures("full")
 def test_a_warning_fails_the_build(monkeypatch, reference):
     monkeypatch.setattr(sources, "read_template", lambda name: "# Title\n\n{ref}`nowhere`\n")
     with pytest.raises(UserError, match="nowhere"), building.built_pages(Edition(reference, True)):

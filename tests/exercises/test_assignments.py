@@ -77,6 +77,7 @@ def test_starter_fails_helpfully(rehearsal):
 
 @every_exercise
 @every_architecture
+@pytest.mark.usefixtures("full")
 def test_solution_earns_full_marks(rehearsal):
     attempt = rehearsal.solution()
     assert attempt.as_meant, (attempt.losses, attempt.result.notes)
@@ -115,6 +116,12 @@ def test_wrong_answer_is_diagnosed(exercise, wrong):
     assert attempt, "the stored run hides this mistake"
     assert attempt.as_meant, attempt.losses
     assert attempt.result.points < attempt.result.available
+
+
+@every_exercise
+def test_the_model_answers_fit_a_stored_run(exercise):
+    attempt = stored_rehearsal(exercise).solution()
+    assert attempt.as_meant, (attempt.losses, attempt.result.notes)
 
 
 @every_exercise

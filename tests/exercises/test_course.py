@@ -64,6 +64,7 @@ def example(tmp_path):
     return tmp_path
 
 
+@pytest.mark.usefixtures("full")
 def test_the_guides_example_from_rehearsal_to_hand_in(example, cli):
     rehearse, start = re.findall(r"^switchbook (.*)", GUIDE.read_text("utf-8"), re.M)
     rehearsed = cli(*shlex.split(rehearse), cwd=example)

@@ -115,3 +115,17 @@ def test_a_vm_on_apples_chips_is_not_taken_for_an_emulator(toolchain, tmp_path):
     assert emulated("0x00", "0x000", 24_000_000) == 0  # Docker Desktop on an M1
     assert emulated("0x00", "0x051", 1_000_000_000) == 1
     assert emulated("0x41", "0xd07", 62_500_000) == 1
+
+
+def test_a_partner_that_is_never_woken_is_found():
+    """Made up after a real trace, in which the timer's only wake-up was that of its parent."""
+    switch = "sched:sched_switch: prev_state={} ==> next_comm=pipe next_pid={} next_prio=120"
+    turn = [
+        (10, switch.format("S", 11)),
+        (11, "sched:sched_waking: pid=10 prio=120"),
+        (11, switch.format("R", 10)),
+    ]
+    lines = [*turn * 20, (10, "sched:sched_waking: pid=9 prio=120"), (10, switch.format("Z", 0))]
+    script = "".join(f" {pid} 5.{number:09}: {event}\n" for number, (pid, event) in enumerate(lines))
+    switches = [event.task for event in read_events(script, timer=10) if event.kind == "switch"]
+    assert switches == ["partner", "timer"] * 4

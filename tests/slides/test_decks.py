@@ -43,7 +43,7 @@ def outlined(chapter, start):
 
 
 @pytest.fixture(scope="module")
-def written(cli, tmp_path_factory):
+def written(full, cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("slides") / "Vorlesung für alle"
     done = cli("slides", "--results", reference_run(), "--out", folder)
     assert done.returncode == 0, done.stderr
