@@ -47,7 +47,8 @@ class Point:
 
     @property
     def lost(self) -> bool:
-        return self.interval.lost
+        """The interval includes zero. An exact zero, such as an empty bin, has no error to be lost in."""
+        return self.low is not None and self.high is not None and self.interval.lost
 
     @property
     def remark(self) -> str:

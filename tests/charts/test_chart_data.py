@@ -113,3 +113,9 @@ def test_csv_keeps_numbers_as_numbers_and_text_as_text(made_up):
     results = made_up("calls", {"a": 250}, {"a": {"about": '=SUM(1,"2")', "terms": {"a": -1}}})
     (row,) = csv.DictReader(io.StringIO(to_csv(make_chart(results, "calls"))))
     assert (row["label"], float(row["value"]), row["unit"]) == ('\'=SUM(1,"2")', -250, "ns")
+
+
+def test_an_exact_zero_is_not_lost_in_its_error(reference):
+    """Such as an empty bin, or the instant of a wake-up."""
+    zeros = [point for chart in all_charts(reference) for point in chart.points if point.value == 0]
+    assert {point.remark for point in zeros if point.low is None} == {""}
