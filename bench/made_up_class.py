@@ -70,7 +70,7 @@ class MadeUpClass:
         packed: str = "2026-10-01T12:00:00+00:00",
     ) -> Submission:
         """Earns full marks, but for the answers named in `wrong`."""
-        manifest = Manifest.of(self.name, list(students), self.course.keeping({self.name: 1})).model_copy(
+        manifest = Manifest.of(self.name, list(students), self.course, 1).model_copy(
             update={"packed": packed}
         )
         key = manifest.variant_key()

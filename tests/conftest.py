@@ -43,6 +43,19 @@ def toolchain():
 
 
 @pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """Links one C file with the harness, and returns the program."""
+
+    def link(toolchain, source):
+        program = tmp_path_factory.mktemp("compiled") / source.stem
+        command = [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"]
+        subprocess.run(command, check=True)
+        return program
+
+    return link
+
+
+@pytest.fixture(scope="session")
 def aarch64(needs):
     """The cross toolchain, whose programs run under emulation."""
     needs("aarch64-linux-gnu-gcc", "qemu-aarch64")

@@ -59,12 +59,11 @@ class Course:
                 f"there is no assignment called '{printable(name)}'. If it is a course's private one, "
                 "it needs that course's file."
             )
-        revision = revision or self.revision_of(name)
-        if revision > newest_revision(folder):
+        newest = newest_revision(folder)
+        revision = revision or self.pinned(name) or newest
+        if revision > newest:
             remedy = "Upgrade Switchbook" if name in built_in_folders() else "Get the course's newest files"
-            raise UserError(
-                f"{name} has no revision {revision} here, only up to {self.newest(name)}. {remedy}."
-            )
+            raise UserError(f"{name} has no revision {revision} here, only up to {newest}. {remedy}.")
         return load_exercise(folder, revision)
 
     def exercises(self) -> list[Exercise]:

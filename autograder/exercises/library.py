@@ -54,7 +54,7 @@ def student_files(exercise: Exercise, *architectures: str) -> list[str]:
 
 
 def load_exercise(folder: Path, revision: int = 1) -> Exercise:
-    return _load(folder, revision)
+    return _load(folder, revision)  # A cache on this function would load (folder) and (folder, 1) apart.
 
 
 @cache

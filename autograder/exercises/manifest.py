@@ -39,14 +39,16 @@ class Manifest(Model):
         return 1 if self.revision == 1 else 2
 
     @classmethod
-    def of(cls, exercise: str, students: list[str], course: Course) -> "Manifest":
+    def of(
+        cls, exercise: str, students: list[str], course: Course, revision: int | None = None
+    ) -> "Manifest":
         return cls(
             exercise=exercise,
             students=students,
             course=course.name,
             seed=course.seed,
             edition=course.edition,
-            revision=course.revision_of(exercise),
+            revision=revision or course.revision_of(exercise),
         )
 
     @classmethod

@@ -21,18 +21,18 @@ class Ledger:
 
     def untouched(self, name: str) -> bool:
         """The file is as we left it."""
-        path = self.folder / name
-        return path.is_file() and digest(path.read_bytes()) == self.digests.get(name)
+        return name in self.digests and self._present(name) == self.digests[name]
 
     def write(self, name: str, content: bytes) -> Path | None:
         """A file that is not as we left it is moved aside first. Returns where to."""
         path, kept = self.folder / name, None
-        if not (path.is_file() and path.read_bytes() == content):
-            if path.is_file() and not self.untouched(name):
+        present, new = self._present(name), digest(content)
+        if present != new:
+            if present and present != self.digests.get(name):
                 spares = (path.with_name(f"{path.stem}.edited-{number}{path.suffix}") for number in count(1))
                 kept = path.rename(next(spare for spare in spares if not spare.exists()))
             write_atomically(path, content)
-        self.digests[name] = digest(content)
+        self.digests[name] = new
         return kept
 
     def remove_all_but(self, names: Collection[str]) -> None:
@@ -41,6 +41,10 @@ class Ledger:
             if self.untouched(name) and (self.folder / name).resolve().is_relative_to(self.folder.resolve()):
                 (self.folder / name).unlink()
             del self.digests[name]
+
+    def _present(self, name: str) -> str | None:
+        path = self.folder / name
+        return digest(path.read_bytes()) if path.is_file() else None
 
 
 @contextmanager

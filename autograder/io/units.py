@@ -23,11 +23,12 @@ _UNITS = {
     "%": ("%|percents?", "share", 1),
     "times": ("times?|x|×|folds?", "ratio", 1),
 }
-_COUNTED = {
+NS_PER_UNIT = {unit: _UNITS[unit][2] for unit in ("ps", "ns", "us", "ms", "s")}
+_SPELLINGS = {  # of the units that a figure may have
+    **{unit: _UNITS[unit][0] for unit in NS_PER_UNIT},
     TICKS: "((tsc|cpu|clock|core)[ _-]?)?(ticks?|cycles?|cyc|clocks?)|tsc",
     COUNT: "counts?|calls|switches|times",
 }
-NS_PER_UNIT = {unit: _UNITS[unit][2] for unit in ("ps", "ns", "us", "ms", "s")}
 _LONGEST = 100
 _CELL = re.compile(r"(?P<number>.*?[0-9][.,]?) *(?P<unit>(?:[^\W\d]|[(\[¬])[^0-9]*)?")
 
@@ -43,9 +44,8 @@ class Cell:
 
 def unit_named(text: str) -> str | None:
     """A key of NS_PER_UNIT, or TICKS or COUNT. A trailing `/op` or `per call` is allowed."""
-    spellings = {unit: _UNITS[unit][0] for unit in NS_PER_UNIT} | _COUNTED
     name = _plain(text)
-    return next((unit for unit, pattern in spellings.items() if re.fullmatch(pattern, name)), None)
+    return next((unit for unit, pattern in _SPELLINGS.items() if re.fullmatch(pattern, name)), None)
 
 
 def size_of(text: str) -> tuple[str, float] | None:

@@ -15,6 +15,8 @@ Content = dict[str, Any]
 # By the version that each turns into the next. A version that only added fields with defaults needs none.
 Migrations = Mapping[int, Callable[[Content], Content]]
 _NONE: Migrations = MappingProxyType({})
+# From the stand-ins that surrogateescape leaves for bytes that are not UTF-8.
+_AS_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
 def upgraded(content: Content, source: str, newest: int, migrations: Migrations = _NONE) -> Content:
@@ -65,5 +67,4 @@ def as_format_1_read(data: bytes) -> bytes:
     for Windows-1252, and stored hashes, variants and marks rest on that reading."""
     if b"\0" in data:  # UTF-16, UTF-32 and workbooks are read as before.
         return data
-    as_windows = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-    return data.decode("utf-8-sig", "surrogateescape").translate(as_windows).encode()
+    return data.decode("utf-8-sig", "surrogateescape").translate(_AS_WINDOWS).encode()

@@ -8,12 +8,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from autograder import __version__
 from autograder.io.locate import bundled
 from switchbook.book.sources import contents
+from switchbook.present.page import html_template
 
 SCREEN_ONLY = (
     ".headerlink, .only-dark, .toctree-wrapper, .machine, .sd-tab-set > input, .sd-stretched-link, script"
@@ -39,7 +38,9 @@ class Printable:
     def html(self, page_of: Mapping[str, int], overleaf: set[str]) -> str:
         """`page_of` comes from an earlier printing. The results in `overleaf` start a new page."""
         style = (bundled("book") / "print.css").read_text(encoding="utf-8")
-        return str(_html().book(style, self.credit, self.contents, self.articles, page_of, overleaf))
+        return str(
+            _html().book(style, self.credit, self.contents, self.articles, page_of, overleaf, _css_string)
+        )
 
     def _add(self, article: Tag) -> None:
         self.articles.append(article)
@@ -125,11 +126,4 @@ def _css_string(text: str) -> Markup:
 @cache
 def _html() -> Any:
     """The macros of printable.html."""
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.filters["css_string"] = _css_string
-    return environment.get_template("printable.html", globals={"version": __version__}).module
+    return html_template(Path(__file__).with_name("printable.html")).module

@@ -50,11 +50,7 @@ class Rehearsal:
 
     @property
     def manifest(self) -> Manifest:
-        return Manifest.of(
-            self.exercise.name,
-            [self.student],
-            self.course.keeping({self.exercise.name: self.exercise.revision}),
-        )
+        return Manifest.of(self.exercise.name, [self.student], self.course, self.exercise.revision)
 
     def attempts(self) -> Iterator[Attempt]:
         yield self.starter()

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from autograder import __version__
@@ -16,7 +16,11 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 def render_page(template: Path, **context: object) -> str:
     """Fills a template, which may extend "base.html" and import "parts.html". Every value is escaped."""
-    return _environment(template.parent).get_template(template.name).render(context)
+    return html_template(template).render(context)
+
+
+def html_template(path: Path) -> Template:
+    return _environment(path.parent).get_template(path.name)
 
 
 @cache

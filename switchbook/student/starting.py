@@ -47,18 +47,17 @@ def team_of(typed: Sequence[str]) -> list[str]:
 
 
 def manifests_in(root: Path) -> list[Manifest]:
-    paths = sorted(root.glob(f"{EXERCISES_FOLDER}/*/{MANIFEST_FILE}"))
-    return list(map(_manifest, paths))
+    return list(_manifests_by_folder(root).values())
 
 
 def begun_revisions(root: Path) -> dict[str, int]:
     """By the name of the folder, so that an assignment whose folder was renamed is begun anew."""
-    paths = root.glob(f"{EXERCISES_FOLDER}/*/{MANIFEST_FILE}")
-    return {path.parent.name: _manifest(path).revision for path in sorted(paths)}
+    return {folder: manifest.revision for folder, manifest in _manifests_by_folder(root).items()}
 
 
-def _manifest(path: Path) -> Manifest:
-    return Manifest.parse(read_limited(path, MIB), str(path.parent))
+def _manifests_by_folder(root: Path) -> dict[str, Manifest]:
+    paths = sorted(root.glob(f"{EXERCISES_FOLDER}/*/{MANIFEST_FILE}"))
+    return {path.parent.name: Manifest.parse(read_limited(path, MIB), str(path.parent)) for path in paths}
 
 
 def start_workbook(root: Path, students: list[str], course: Course, architecture: str) -> int:

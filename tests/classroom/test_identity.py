@@ -20,12 +20,6 @@ def column(rows, name):
     return {student: row[name] for student, row in rows.items()}
 
 
-def sibling(made_up, course, name=EXERCISE):
-    """A class with another course or assignment, that needs no run of its own."""
-    other = MadeUpClass(course, name)
-    return other
-
-
 @pytest.fixture
 def term(desk, made_up):
     """A course file with a private second assignment, and a maker of its ZIPs."""
@@ -33,7 +27,7 @@ def term(desk, made_up):
     file = desk.file(
         "course.toml", f'seed = "made-up"\nprivate = "mine"\n[assignments]\n{EXERCISE} = 1\n10-again = 3'
     )
-    second = sibling(made_up, load_course(file), "10-again")
+    second = MadeUpClass(load_course(file), "10-again")
     return file, lambda *students, **options: second.submission(students, **options).pack()
 
 
@@ -121,7 +115,7 @@ def test_work_without_ids_is_told_apart_by_its_file(desk, work):
 @pytest.mark.parametrize("change", [{"seed": "last year"}, {"edition": "2025"}])
 @pytest.mark.parametrize("with_course_file", [False, True])
 def test_another_course_is_flagged_but_not_penalised(desk, work, made_up, change, with_course_file):
-    old = sibling(made_up, replace(made_up.course, **change)).submission(["cy"]).pack()
+    old = MadeUpClass(replace(made_up.course, **change)).submission(["cy"]).pack()
     course = desk.file("course.toml", 'seed = "made-up"') if with_course_file else None
     rows = desk.grade(
         desk.folder("in", {"a.zip": work("ada"), "b.zip": work("bo"), "c.zip": old}), course=course

@@ -15,12 +15,8 @@ TIME = r"(\S+) (ns|us|ms)\b"
 
 
 @pytest.fixture(scope="module")
-def program(toolchain, tmp_path_factory):
-    program, source = tmp_path_factory.mktemp("fixed") / "fixed", Path(__file__).with_name("fixed_samples.c")
-    subprocess.run(
-        [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"], check=True
-    )
-    return program
+def program(toolchain, compiled):
+    return compiled(toolchain, Path(__file__).with_name("fixed_samples.c"))
 
 
 @pytest.fixture(params=range(5))

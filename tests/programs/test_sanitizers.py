@@ -35,14 +35,6 @@ def sanitized(needs):
         return find_toolchain()
 
 
-def compiled(toolchain, source, folder):
-    program = folder / source.stem
-    subprocess.run(
-        [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"], check=True
-    )
-    return program
-
-
 def run_cleanly(*command, status=0):
     # Nothing is freed, by design, and the search for leaks needs a file descriptor to spare.
     environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
@@ -54,8 +46,8 @@ def run_cleanly(*command, status=0):
 
 
 @pytest.fixture(scope="module")
-def odd_plans(sanitized, tmp_path_factory):
-    return compiled(sanitized, ODD_PLANS, tmp_path_factory.mktemp("odd"))
+def odd_plans(sanitized, compiled):
+    return compiled(sanitized, ODD_PLANS)
 
 
 def test_every_batch_of_a_long_turn_is_kept(odd_plans):
@@ -108,8 +100,8 @@ def test_every_other_program(sanitized):
 
 @full_only
 @pytest.mark.parametrize("source", sorted(bundled("c").glob("examples/*.c")), ids=lambda path: path.stem)
-def test_example(sanitized, source, tmp_path):
-    run_cleanly(compiled(sanitized, source, tmp_path), *BRIEFLY)
+def test_example(sanitized, compiled, source):
+    run_cleanly(compiled(sanitized, source), *BRIEFLY)
 
 
 @full_only

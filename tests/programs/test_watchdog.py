@@ -9,13 +9,10 @@ from switchbook.measuring.probe import run_probe
 @pytest.mark.parametrize(
     ("loop", "reasons"), [("endless", ["timed out"]), ("spinning", ["timed out", "partner"])]
 )
-def test_stuck_real_time_loop_ends_long_before_the_timeout(toolchain, tmp_path, loop, reasons):
+def test_stuck_real_time_loop_ends_long_before_the_timeout(toolchain, compiled, loop, reasons):
     if not run_probe(toolchain).realtime:
         pytest.skip("this user may not use real-time priority")
-    program, source = tmp_path / "stuck", Path(__file__).with_name("stuck.c")
-    subprocess.run(
-        [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"], check=True
-    )
+    program = compiled(toolchain, Path(__file__).with_name("stuck.c"))
     command = [program, "--loop", loop, "--count", "1", "--timeout", "600"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=30)
     assert result.returncode != 0

@@ -101,12 +101,9 @@ int main(int argc, char **argv) { return argc == 3 && is_qemus_arm(argv[1], strt
 """
 
 
-def test_a_vm_on_apples_chips_is_not_taken_for_an_emulator(toolchain, tmp_path):
-    program, source = tmp_path / "ask", tmp_path / "ask.c"
-    source.write_text(ASK_ABOUT_ARM)
-    subprocess.run(
-        [*toolchain.compiler(), "-o", program, source, toolchain.harness_library(), "-lm"], check=True
-    )
+def test_a_vm_on_apples_chips_is_not_taken_for_an_emulator(toolchain, compiled, tmp_path):
+    (source := tmp_path / "ask.c").write_text(ASK_ABOUT_ARM)
+    program = compiled(toolchain, source)
 
     def emulated(maker, part, hz):
         cpuinfo = f"CPU implementer\t: {maker}\nCPU architecture: 8\nCPU part\t: {part}\n"

@@ -27,13 +27,15 @@ def read_tool_output(text: str, source: str) -> list[Claim]:
     """Empty if no tool printed this."""
     if text.count("\n") > MOST_LINES:
         raise UserError(f"{source}: more than the limit of {MOST_LINES:,} lines. Paste only the summary.")
-    lines = clean_lines(text)
+    lines, readers = clean_lines(text), _readers()
     try:
-        claims = [claim for tool in _readers() for claim in tool.read(lines)]
+        claims = [claim for tool in readers for claim in tool.read(lines)]
     except LineError as error:
         raise UserError(f"{source}: {error}") from error
-    for tool in () if claims else _readers():
+    if claims:
+        return claims
+    for tool in (tool for tool in readers if hasattr(tool, "SIGN")):
         for number, line in enumerate(lines, 1):
-            if hasattr(tool, "SIGN") and re.search(tool.SIGN, line):
+            if re.search(tool.SIGN, line):
                 raise UserError(f"{source}: line {number}: nothing to judge: {tool.NOTHING_FOUND}")
-    return claims
+    return []
