@@ -2,21 +2,26 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
 
 from autograder.io.locate import reference_run
 from autograder.results.loading import load_results
 from switchbook.measuring.toolchain import find_toolchain
 
 pytest_plugins = ["pytester"]
-# Every run of a property test tries the same examples.
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
+
+# `pytest --switchbook FILE` loads this file too, and `make` runs that without the tests' libraries.
+with suppress(ModuleNotFoundError):
+    from hypothesis import HealthCheck, settings
+
+    # Every run of a property test tries the same examples.
+    settings.register_profile(
+        "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
