@@ -1,130 +1,67 @@
-/*
- * The total and the indirect cost of a switch, after Li, Ding and Shen. Each process walks a
- * private array whenever it has the CPU. The control walks one array and is never switched out.
- */
+/* The indirect and the total cost of a switch, by the size of the data and the way it is walked. */
 #include "common/pipe_loops.h"
-#include "common/walks.h"
+#include "common/victim.h"
 
-enum { CHASE = 0 };
-
-static const struct pattern {
-    const char *name, *curve;
-    size_t stride_bytes;
-} PATTERNS[] = {{"stride8", "stride 8 B", 8},
-                {"stride128", "stride 128 B", 128},
-                {"chase", "pointer chase", CHASE}};
-
-/* The ping-pong and its control share this, so the timing process walks the same pages in both. */
-struct work {
-    struct channel *channel;
-    struct pipe_ends own;
-    void *array;
-    size_t bytes, stride_bytes;
+static const struct walk WALKS[] = {
+    {"chase", "pointer chase", chase, false},
+    {"stride128", "stride 128 B", long_stride, false},
+    {"sequential", "in order", in_order, false},
+    {"stride8", "stride 8 B", add_in_order, true}, /* as Li, Ding and Shen walk */
 };
 
-/* Called in each process after the fork: writing the array gives the process pages of its own. */
-static void fill(void *state)
-{
-    const struct work *work = state;
-    if (work->stride_bytes == CHASE)
-        make_chain(work->array, work->bytes / LINE_BYTES);
-    else
-        walk_strided(work->array, work->bytes / sizeof(double), 1);
-}
+/* In 64ths of L2. Largest first, so that each array is part of one that has just been used. */
+static const struct size {
+    long share;
+    bool for_every_walk; /* the one that writes is slow, and does without the others */
+} SIZES[] = {{128, true}, {96, false}, {80, false}, {64, true}, {56, false}, {48, true},
+             {40, false}, {32, true},  {24, true},  {16, true}, {8, true},   {1, true}};
 
-static void walk(const struct work *work)
+/* Both processes have an array of the same size. The total adds the direct cost to the refill. */
+static void add_point(struct trial trial, const struct figure *direct)
 {
-    if (work->stride_bytes == CHASE)
-        walk_chain(work->array);
-    else
-        walk_strided(work->array, work->bytes / sizeof(double),
-                     work->stride_bytes / sizeof(double));
-}
+    const char *curve = trial.walk->curve;
+    long kib = (long)(trial.array.bytes / 1024);
+    const char *name = text("%s_%ld", trial.walk->name, kib);
+    struct figure figure = refill(name, trial);
+    figure.about = text("indirect cost, %ld KiB each, %s", kib, curve);
+    figure.point = (struct point){text("indirect, %s", curve), (double)kib, "KiB"};
+    add_figure(figure);
 
-static void walk_and_hand_over(const struct work *work, long count, int to, int from)
-{
-    for (long i = 0; i < count; i++) {
-        walk(work);
-        send_token(to);
-        await_token(from);
-    }
-}
-
-static void with_partner(void *state, long count)
-{
-    const struct work *work = state;
-    walk_and_hand_over(work, count, work->channel->out.to, work->channel->back.from);
-}
-
-static void alone(void *state, long count)
-{
-    const struct work *work = state;
-    walk_and_hand_over(work, count, work->own.to, work->own.from);
-}
-
-static void partner(void *state)
-{
-    const struct work *work = state;
-    fill(state);
-    await_token(work->channel->out.from);
-    for (;;)
-        walk_and_hand_over(work, 1, work->channel->back.to, work->channel->out.from);
-}
-
-static void add_point(const struct pattern *pattern, long kib, const struct figure *direct)
-{
-    struct work *work = private_memory(sizeof *work);
-    size_t bytes = (size_t)kib * 1024;
-    *work = (struct work){open_channel(), open_pipe(), private_memory(bytes), bytes,
-                          pattern->stride_bytes};
-    const char *name = text("%s_%ld", pattern->name, kib);
-    const struct loop *one = add_loop((struct loop){.name = text("alone_%s", name),
-                                                    .run = alone,
-                                                    .batches = 3,
-                                                    .prepare = fill,
-                                                    .state = work});
-    const struct loop *two = add_loop((struct loop){.name = text("pair_%s", name),
-                                                    .run = with_partner,
-                                                    .batches = 3,
-                                                    .partner = partner,
-                                                    .prepare = fill,
-                                                    .state = work});
-
-    add_figure((struct figure){.name = text("total_%s", name),
-                               .quantity = "switch_total",
-                               .about = text("total cost, %ld KiB each, %s", kib, pattern->curve),
-                               .terms = {{0.5, two}, {-1, one}},
-                               .point = {text("total, %s", pattern->curve), (double)kib, "KiB"}});
-    add_figure((struct figure){
-        .name = text("indirect_%s", name),
-        .quantity = "switch_indirect",
-        .about = text("indirect cost, %ld KiB each, %s", kib, pattern->curve),
-        .terms = {{0.5, two}, {-1, one}, {-0.5, direct->terms[0].loop}, {1, direct->terms[1].loop}},
-        .point = {text("indirect, %s", pattern->curve), (double)kib, "KiB"}});
+    figure.name = text("total_%s", name);
+    figure.quantity = "switch_total";
+    figure.about = text("total cost, %ld KiB each, %s", kib, curve);
+    figure.point.curve = text("total, %s", curve);
+    figure.terms[2] = direct->terms[0];
+    figure.terms[3] = direct->terms[1];
+    add_figure(figure);
 }
 
 int main(int argc, char **argv)
 {
-    start_harness(argc, argv,
-                  "Times a switch between two processes that each walk a private array.");
-    const struct loop *one =
-        add_loop((struct loop){.name = "pipe_self", .run = pipe_to_self, .state = open_channel()});
-    const struct loop *two = add_loop((struct loop){.name = "round_trip",
-                                                    .run = pipe_round_trips,
-                                                    .partner = pipe_echo,
-                                                    .state = open_channel()});
+    start_harness(argc, argv, "Times what a process's data costs to fetch again after a switch.");
+    const struct loop *alone = add_loop((struct loop){
+        .name = "pipe_self", .run = pipe_to_self, .batches = 4, .state = open_channel()});
+    const struct loop *pair = add_loop((struct loop){.name = "round_trip",
+                                                     .run = pipe_round_trips,
+                                                     .partner = pipe_echo,
+                                                     .batch_us = ROUND_TRIP_BATCH_US,
+                                                     .batches = 24,
+                                                     .state = open_channel()});
     const struct figure direct = {.name = "direct",
                                   .quantity = "switch",
                                   .about = "direct cost, with no array",
-                                  .terms = {{0.5, two}, {-1, one}}};
+                                  .terms = {{0.5, pair}, {-1, alone}}};
     add_figure(direct);
 
-    /* Closest together where two arrays stop fitting in L2 while one still does. */
-    long l1 = cache_kib_or(1, 32), l2 = cache_kib_or(2, 1024);
-    const long sizes[] = {l1 / 2, l2 / 8, l2 / 4, l2 * 3 / 8, l2 / 2, l2 * 3 / 4, l2, l2 * 2};
-    for (size_t p = 0; p < LENGTH(PATTERNS); p++)
-        for (size_t s = 0; s < LENGTH(sizes); s++)
-            if (s == 0 || sizes[s] > sizes[0])
-                add_point(&PATTERNS[p], sizes[s], &direct);
+    const long l2 = l2_kib();
+    struct array arena = new_arena((size_t)l2 * 2048);
+    const struct polluter polluter = {open_channel(), arena.bytes};
+    add_fact("huge_pages", has_huge_pages() ? "yes" : "no");
+    for (const struct size *size = SIZES; size < SIZES + LENGTH(SIZES); size++) {
+        struct array array = next_array(&arena, (size_t)(l2 * size->share / 64) * 1024);
+        for (const struct walk *walk = WALKS; walk < WALKS + LENGTH(WALKS); walk++)
+            if (size->for_every_walk || !walk->writes)
+                add_point((struct trial){walk, array, array.bytes, &polluter}, &direct);
+    }
     return measure_and_report();
 }

@@ -57,6 +57,8 @@ int main(int argc, char **argv)
                                                         .run = pipe_round_trips,
                                                         .partner = pipe_echo,
                                                         .threads = true,
+                                                        .batch_us = ROUND_TRIP_BATCH_US,
+                                                        .batches = 2,
                                                         .state = open_channel()});
     const struct loop *one =
         add_loop((struct loop){.name = "one_thread",

@@ -9,15 +9,22 @@ struct pool {
     int threads;
     bool yielding; /* give way after each job, as a thread that often blocks would */
     size_t lines;
+    struct link *common; /* the data of all the threads, if they have none of their own */
     sem_t start, done;
     atomic_long jobs_left;
 };
 
+static struct link *new_data(size_t lines)
+{
+    struct link *data = private_memory(lines * sizeof *data);
+    make_chain(data, lines);
+    return data;
+}
+
 static void worker(void *state)
 {
     struct pool *pool = state;
-    struct link *data = private_memory(pool->lines * sizeof *data);
-    make_chain(data, pool->lines);
+    const struct link *data = pool->common ? pool->common : new_data(pool->lines);
     for (;;) {
         must(sem_wait(&pool->start), "wait for work");
         while (atomic_fetch_sub(&pool->jobs_left, 1) > 0) {
@@ -39,35 +46,45 @@ static void run_jobs(void *state, long count)
         must(sem_wait(&pool->done), "wait for a worker");
 }
 
-static void add_pool(int threads, bool yielding, long kib)
+static struct pool *new_pool(int threads, bool yielding, size_t lines)
 {
     struct pool *pool = private_memory(sizeof *pool);
-    *pool = (struct pool){
-        .threads = threads, .yielding = yielding, .lines = (size_t)kib * 1024 / LINE_BYTES};
+    *pool = (struct pool){.threads = threads, .yielding = yielding, .lines = lines};
     must(sem_init(&pool->start, 0, 0), "make a semaphore");
     must(sem_init(&pool->done, 0, 0), "make a semaphore");
-    const char *curve = yielding ? "giving way after each job" : "running until preempted";
-    /* Unless they give way, a batch needs a time slice for each thread, or some would do no job. */
-    add_loop((struct loop){.name = text("%s_%d", yielding ? "yielding" : "preempted", threads),
+    return pool;
+}
+
+static void add_pool(const char *name, const char *curve, struct pool *pool, int phase)
+{
+    /* A batch needs many jobs for each thread and, unless they give way, a time slice for each. */
+    const int threads = pool->threads;
+    add_loop((struct loop){.name = text("%s_%d", name, threads),
                            .quantity = "queue_wait",
                            .about = text("time per job, %d on one core, %s", threads, curve),
-                           .point = {curve, threads, "tasks"},
+                           .point = {pool->common ? NULL : curve, threads, "tasks"},
+                           .control = pool->common != NULL,
                            .run = run_jobs,
                            .partner = worker,
                            .partners = threads,
                            .threads = true,
                            .state = pool,
+                           .phase = phase,
                            .statistic = MEDIAN,
-                           .batch_us = yielding ? 8000 : 8000 + 4000 * threads});
+                           .batch_us = 4200.0 * threads + (pool->yielding ? 0 : 4000)});
 }
 
 int main(int argc, char **argv)
 {
     start_harness(argc, argv, "Times a fixed job as more and more threads share one core.");
-    long kib = cache_kib_or(2, 1024) / 2;
+    const size_t lines = (size_t)l2_kib() / 2 * 1024 / LINE_BYTES;
+    int phase = 0; /* short rounds, so that the state of the core is known for each */
     for (int threads = 1; threads <= 8; threads *= 2) { /* one is the control */
-        add_pool(threads, false, kib);
-        add_pool(threads, true, kib);
+        add_pool("preempted", "running until preempted", new_pool(threads, false, lines), phase++);
+        add_pool("yielding", "giving way after each job", new_pool(threads, true, lines), phase++);
     }
+    struct pool *sharing = new_pool(8, true, lines); /* as many switches, but nothing to evict */
+    sharing->common = new_data(lines);
+    add_pool("sharing", "giving way, all with one array", sharing, phase);
     return measure_and_report();
 }

@@ -10,15 +10,13 @@ int main(int argc, char **argv)
                                .about = "control: a write and a read in one process",
                                .control = true,
                                .run = pipe_to_self,
-                               .batch_us = 10,
-                               .batches = 2,
                                .state = open_channel()});
     const struct loop *pair =
         add_loop((struct loop){.name = "round_trip",
                                .quantity = "round_trip",
                                .about = "there and back between two processes",
                                .run = pipe_round_trips,
-                               .batch_us = 25,
+                               .batch_us = ROUND_TRIP_BATCH_US,
                                .batches = 4,
                                .partner = pipe_echo,
                                .state = open_channel()});

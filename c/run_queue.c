@@ -1,9 +1,12 @@
 /* A switch takes microseconds. Getting the CPU back from busy tasks takes their time slices. */
+#include "harness/counter.h"
 #include "harness/harness.h"
 
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 static long preemptions(void)
 {
@@ -12,14 +15,16 @@ static long preemptions(void)
     return usage.ru_nivcsw;
 }
 
-/* The scheduler may ignore a yield, so insist until the kernel has counted a switch. */
+/* Before Linux 6.6, yields are ignored for milliseconds. So insist until a switch is counted. */
 static void go_to_the_back(void *state, long count)
 {
-    const int most_tries = *(int *)state == 0 ? 1 : 100;
+    const uint64_t patience_ns = *(int *)state == 0 ? 0 : 100000000;
     for (long i = 0; i < count; i++) {
         long before = preemptions();
-        for (int try = 0; try < most_tries && preemptions() == before; try++)
+        uint64_t give_up = clock_ns() + patience_ns;
+        do
             checked(sched_yield());
+        while (preemptions() == before && clock_ns() < give_up);
     }
 }
 
@@ -32,10 +37,25 @@ static void sleep_briefly(void *unused, long count)
         checked(nanosleep(&nap, NULL));
 }
 
+/* The coarse clock steps at each timer interrupt. Linux reports a task's slice from 6.12 on. */
+static void add_scheduler_facts(void)
+{
+    struct timespec step;
+    if (clock_getres(CLOCK_MONOTONIC_COARSE, &step) == 0)
+        add_fact("interrupt_ns", text("%ld", step.tv_nsec));
+    struct {
+        uint64_t unused[3], runtime_ns, more[2];
+    } attributes = {0}; /* struct sched_attr, which most libcs lack */
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+        attributes.runtime_ns)
+        add_fact("slice_ns", text("%ld", (long)attributes.runtime_ns));
+}
+
 int main(int argc, char **argv)
 {
     static int busy[] = {0, 1, 2, 4, 8}; /* none is the control */
     start_harness(argc, argv, "Times how long a task waits for a CPU that busy tasks also want.");
+    add_scheduler_facts();
     for (int i = 0; i < (int)LENGTH(busy); i++) {
         struct loop loop = {.quantity = "queue_wait",
                             .state = &busy[i],

@@ -88,7 +88,7 @@ static void add_size(long kib)
 int main(int argc, char **argv)
 {
     start_harness(argc, argv, "Times a hand-off between two processes that write the same pages.");
-    long l1 = cache_kib_or(1, 32), l2 = cache_kib_or(2, 1024);
+    long l1 = cache_kib_or(1, 32), l2 = l2_kib();
     const long sizes[] = {PAGE_KIB, l1 / 2, l1 * 2, l2 / 2, l2, l2 * 2};
     long previous = 0;
     for (size_t i = 0; i < LENGTH(sizes); i++)

@@ -1,7 +1,8 @@
 /* The cost of entering the kernel and coming straight back. The loops are in asm/ARCH/loops. */
-#include "harness/harness.h"
+#include "common/controls.h"
 
 long syscall_loop(long count);
+void wrapped_loop(long count);
 void call_loop(long count);
 void counter_loop(long count);
 void empty_loop(long count);
@@ -14,7 +15,13 @@ static void system_calls(void *unused, long count)
         count_failures(1, (int)-result);
 }
 
-static void function_calls(void *unused, long count)
+static void wrapped_calls(void *unused, long count)
+{
+    (void)unused;
+    wrapped_loop(count);
+}
+
+static void assembly_calls(void *unused, long count)
 {
     (void)unused;
     call_loop(count);
@@ -41,11 +48,20 @@ int main(int argc, char **argv)
                            .run = system_calls,
                            .batch_us = 10,
                            .batches = 4});
+    /* The same call in two more forms. Their quantity says that they hold more than the call. */
+    add_loop((struct loop){.name = "wrapped",
+                           .quantity = "kernel_work",
+                           .about = "getppid, in an assembly function",
+                           .run = wrapped_calls});
+    add_loop((struct loop){.name = "getppid",
+                           .quantity = "kernel_work",
+                           .about = "getppid through libc",
+                           .run = getppid_calls});
     add_loop((struct loop){.name = "function_call",
                            .quantity = "function_call",
                            .about = "control: a call that stays in user mode",
                            .control = true,
-                           .run = function_calls});
+                           .run = assembly_calls});
     add_loop((struct loop){.name = "timer_read",
                            .quantity = "timer_read",
                            .about = "control: one fenced read of the counter",

@@ -14,12 +14,6 @@ static long set_policy(int policy)
     return syscall(SYS_sched_setscheduler, 0, policy, &no_priority);
 }
 
-static void become_usual(void *unused)
-{
-    (void)unused;
-    must(set_policy(SCHED_OTHER), "leave SCHED_BATCH");
-}
-
 static void become_polite(void *unused)
 {
     (void)unused;
@@ -32,9 +26,17 @@ static void polite_echo(void *channel)
     pipe_echo(channel);
 }
 
-static void add_pair(struct loop loop, const char *how, const struct loop *control)
+/* Each pair has a phase and a control of its own: a change of policy would sway the mixture. */
+static void add_pair(struct loop loop, const char *how)
 {
+    const struct loop *control =
+        add_loop((struct loop){.name = loop.phase ? "polite_self" : "pipe_self",
+                               .run = pipe_to_self,
+                               .phase = loop.phase,
+                               .state = open_channel()});
     loop.run = pipe_round_trips;
+    loop.batch_us = ROUND_TRIP_BATCH_US;
+    loop.batches = 4;
     loop.state = open_channel();
     loop.quantity = "round_trip";
     loop.about = text("round trip, %s", how);
@@ -48,17 +50,13 @@ int main(int argc, char **argv)
 {
     start_harness(argc, argv, "Times the pipe ping-pong with and without preemption on waking.");
     bool possible = set_policy(SCHED_BATCH) == 0 && set_policy(SCHED_OTHER) == 0;
-    const struct loop *control =
-        add_loop((struct loop){.name = "pipe_self", .run = pipe_to_self, .state = open_channel()});
-    add_pair((struct loop){.name = "usual",
-                           .partner = pipe_echo,
-                           .before_turn = possible ? become_usual : NULL},
-             "as the scheduler likes", control);
+    add_pair((struct loop){.name = "usual", .partner = pipe_echo}, "as the scheduler likes");
     add_pair((struct loop){.name = "blocking",
                            .partner = polite_echo,
-                           .before_turn = become_polite,
+                           .prepare = become_polite,
+                           .phase = 1,
                            .not_measured = possible ? NULL : "SCHED_BATCH is not available here",
                            .remedy = "Use a full Linux kernel, as in WSL2 or a VM."},
-             "both sides made to block", control);
+             "both sides made to block");
     return measure_and_report();
 }

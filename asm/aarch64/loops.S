@@ -6,7 +6,7 @@
         .equ    SYS_getppid, 173
 
         .text
-        .global syscall_loop, call_loop, counter_loop, empty_loop
+        .global syscall_loop, wrapped_loop, call_loop, counter_loop, empty_loop
 
 // long syscall_loop(long count)
 // Makes `count` getppid calls. Stops at a failure and returns its negated errno.
@@ -20,6 +20,25 @@ syscall_loop:
         subs    x9, x9, 1
         b.ne    .Lsyscall
 .Ldone: ret
+
+// void wrapped_loop(long count)
+// Makes each getppid call inside a function, as libc does, so that a return follows the crossing.
+        .balign 64
+wrapped_loop:
+        stp     x19, x30, [sp, -16]!    // our caller's x19, and the return address: bl replaces it
+        mov     x19, x0
+.Lwrap: bl      get_parent
+        subs    x19, x19, 1
+        b.ne    .Lwrap
+        ldp     x19, x30, [sp], 16
+        ret
+
+// long get_parent(void)
+        .balign 16
+get_parent:
+        mov     x8, SYS_getppid
+        svc     0
+        ret                             // the core's note of where this leads may be gone
 
 // void call_loop(long count)
 // The control: calls a function that stays in user mode.

@@ -6,7 +6,7 @@
 SYS_getppid     equ     110
 
         section .text
-        global  syscall_loop, call_loop, counter_loop, empty_loop
+        global  syscall_loop, wrapped_loop, call_loop, counter_loop, empty_loop
 
 ; long syscall_loop(long count)
 ; Makes `count` getppid calls. Stops at a failure and returns its negated errno.
@@ -19,6 +19,25 @@ syscall_loop:
         dec     rdi                     ; so the count lives in neither
         jnz     .next
 .done:  ret
+
+; void wrapped_loop(long count)
+; Makes each getppid call inside a function, as libc does, so that a return follows the crossing.
+        align   64
+wrapped_loop:
+        push    rbx                     ; our caller's; this also makes rsp a multiple of 16
+        mov     rbx, rdi
+.next:  call    get_parent
+        dec     rbx
+        jnz     .next
+        pop     rbx
+        ret
+
+; long get_parent(void)
+        align   16
+get_parent:
+        mov     eax, SYS_getppid
+        syscall
+        ret                             ; the core's note of where this leads may be gone
 
 ; void call_loop(long count)
 ; The control: calls a function that stays in user mode.

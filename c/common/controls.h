@@ -39,7 +39,7 @@ static inline const struct loop *add_syscall_control(void)
 {
     return add_loop((struct loop){.name = "getppid",
                                   .quantity = "syscall",
-                                  .about = "control: a cheap real system call",
+                                  .about = "control: getppid through libc",
                                   .control = true,
                                   .run = getppid_calls});
 }

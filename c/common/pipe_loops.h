@@ -3,6 +3,10 @@
 
 #include "pipes.h"
 
+/* For every program, so that they give the same figure: a longer batch mixes more orders of events.
+ */
+enum { ROUND_TRIP_BATCH_US = 25 };
+
 /* No answer can arrive until the partner has run, so one round trip is two switches. */
 static inline void pipe_round_trips(void *state, long count)
 {

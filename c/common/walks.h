@@ -53,9 +53,10 @@ static inline void make_chain(struct link *links, size_t length)
 /* Many Arm VMs do not describe their caches. A usual size stands in, and the results say so. */
 static inline long cache_kib_or(int level, long usual_kib)
 {
-    const long largest_kib = 4096; /* keeps a sweep to twice this within a few hundred MB */
+    if (level == 2)
+        return l2_kib();
     long kib = cache_kib(level);
     add_fact(text("l%d_kib", level),
              kib ? text("%ld", kib) : text("unknown, %ld assumed", usual_kib));
-    return kib == 0 ? usual_kib : kib < largest_kib ? kib : largest_kib;
+    return kib ? kib : usual_kib;
 }

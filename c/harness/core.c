@@ -1,4 +1,4 @@
-/* Two loops that join every measurement, to show what state the core itself was in. */
+/* Two loops that join every round, to show what state the core itself was in. */
 #include "internal.h"
 
 enum { CHAIN_CYCLES = 96 };
@@ -29,12 +29,26 @@ static void independent_burst(void *unused, long count)
         __asm__ volatile(".rept 64\n nop\n .endr");
 }
 
+static struct record *add_to_every_phase(struct loop loop)
+{
+    add_loop(loop);
+    struct record *record = &plan.records[plan.record_count - 1];
+    record->loop.phase = EVERY_PHASE;
+    return record;
+}
+
 void add_core_loops(void)
 {
-    add_loop((struct loop){.name = "core_cycle", .run = dependent_chain, .batch_us = 10});
-    chain = &plan.records[plan.record_count - 1];
-    add_loop((struct loop){.name = "core_share", .run = independent_burst, .batch_us = 2});
-    burst = &plan.records[plan.record_count - 1];
+    chain = add_to_every_phase(
+        (struct loop){.name = "core_cycle", .run = dependent_chain, .batch_us = 10});
+    chain->batch /= CHAIN_CYCLES; /* one that was given counts cycles, as the results do */
+    burst = add_to_every_phase(
+        (struct loop){.name = "core_share", .run = independent_burst, .batch_us = 8});
+}
+
+const struct record *core_share(void)
+{
+    return burst;
 }
 
 bool core_was_often_free(void)

@@ -22,8 +22,12 @@
 /* Where a loop's tasks run. The timing task has the chosen CPU unless the loop is UNPINNED. */
 enum placement { SAME_CPU, OTHER_CORE, SMT_SIBLING, OTHER_SOCKET, UNPINNED };
 
-/* FLOOR is the cost when nothing interferes. The others serve where waiting is the subject. */
-enum statistic { FLOOR, MEDIAN, MEAN };
+/*
+ * FLOOR is the cost when nothing interferes. MEDIAN and MEAN serve where waiting is the subject.
+ * PAIRED takes a loop less the one that it is held `against`, sample by sample, and then the
+ * median.
+ */
+enum statistic { FLOOR, MEDIAN, MEAN, PAIRED };
 
 /* A figure's place on a curve, such as {"stride 8 B", 256, "KiB"}. */
 struct point {
@@ -66,6 +70,11 @@ struct loop {
 
     bool control; /* its figure is there for comparison */
     bool coarse;  /* it reads a clock that reads no counter */
+
+    void (*before_batch)(void *state); /* untimed but witnessed; takes the place of the warm-up */
+    bool shares_partner; /* one partner serves every such loop that names its function */
+    bool cpus_awake;     /* neither CPU ever halts: tasks of the least priority spin on both */
+    const struct loop *against; /* the control of a PAIRED figure, added just before this loop */
 };
 
 struct term {
@@ -95,6 +104,8 @@ int measure_and_report(void);
 
 /* The data or unified cache of this level on the chosen CPU; 0 if the system does not say. */
 long cache_kib(int level);
+/* The size of L2 for a sweep: from --l2-kib, the system, or else the staircase. Adds the facts. */
+long l2_kib(void);
 
 /* For set-up calls: returns `result`, or if it is negative ends the program with a message. */
 long must(long result, const char *what);
@@ -116,5 +127,8 @@ static inline long checked(long result)
 void *private_memory(size_t bytes);
 /* ...or sees the very same pages. */
 void *shared_memory(size_t bytes);
+/* In huge pages where the kernel will, which fill a cache evenly. A partner gets no copy. */
+void *huge_memory(size_t bytes);
+bool has_huge_pages(void); /* whether this process has been given any */
 /* Like sprintf, into memory that lasts until exit. */
 const char *text(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -12,7 +12,8 @@
     for (const struct term *(each) = (figure)->terms;                                              \
          (each) < (figure)->terms + LENGTH((figure)->terms) && (each)->loop; (each)++)
 
-enum { MAX_LOOPS = 128, MAX_FIGURES = 256, MAX_FACTS = 16, MAX_TASKS = 34 };
+enum { MAX_LOOPS = 256, MAX_FIGURES = 256, MAX_FACTS = 16, MAX_TASKS = 34, MAX_PHASES = 256 };
+enum { EVERY_PHASE = -1 }; /* of the two loops that watch the core */
 
 struct options {
     const char *program;
@@ -23,6 +24,9 @@ struct options {
     enum { LINE, TABLE, JSON } output;
     const char *only_loop; /* with `count`: run this loop untimed, for another tool to count */
     long count;
+    long least_rounds;
+    const char *batches; /* NAME=N,... from an earlier pass, so that the samples can be joined */
+    long l2_kib;         /* -1 to ask the system, 0 to measure it */
 };
 
 struct switches {
@@ -33,6 +37,8 @@ struct switches {
 struct task {
     enum role { TIMER, PARTNER, RIVAL } role;
     const struct loop *loop;
+    int cpu;     /* -1 for any */
+    bool filler; /* a rival that runs only when nothing else wants the CPU */
     pid_t pid, tid;
     bool counted; /* false if the kernel keeps no count of switches */
     struct switches switches;
@@ -63,6 +69,9 @@ struct plan {
     int record_count, figure_count, fact_count;
     double counter_hz;
     uint64_t counter_step, span_ticks, wall_ns;
+    long rounds[MAX_PHASES];
+    int phase_count;
+    uint64_t pause_ns; /* by which the longest round exceeded the others of its phase */
 };
 
 extern struct options options;
@@ -76,6 +85,7 @@ static inline const struct record *record_of(const struct loop *loop)
 
 /* options.c */
 void read_options(int argc, char **argv, const char *description);
+long given_batch(const char *name); /* 0 if none was given */
 
 /* cpus.c */
 void choose_cpu(void);
@@ -110,12 +120,19 @@ void run_untimed(struct record *record, long count);
 
 /* core.c */
 void add_core_loops(void);
+const struct record *core_share(void);
 bool core_was_often_free(void);
 void restate_chain_in_cycles(void);
 
 /* plan.c */
 const struct loop *unmeasured_term(const struct figure *figure);
 long operations(const struct record *record);
+
+/* statistics.c */
+double figure_ns(const struct figure *figure, enum statistic statistic, bool calm_only);
+
+/* caches.c */
+long knee_kib(const long *kib, const double *ns, int steps); /* 0 if the staircase has none */
 
 /* print.c, json.c */
 void print_line(void);

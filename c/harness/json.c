@@ -45,6 +45,9 @@ static void print_loop(const struct record *record)
     print_string(",\"placement\":", loop->placement == SAME_CPU   ? "one-cpu"
                                     : loop->placement == UNPINNED ? "unpinned"
                                                                   : "two-cpus");
+    print_optional("phase", loop->phase != EVERY_PHASE, loop->phase);
+    if (loop->against)
+        print_string(",\"against\":", loop->against->name);
     printf(",\"realtime\":%s,\"tasks\":[", loop->realtime ? "true" : "false");
     long failed_calls = 0;
     int error = 0;
@@ -66,7 +69,7 @@ static void print_loop(const struct record *record)
 static void print_figure(const struct figure *figure)
 {
     static const char *const STATISTICS[] = {
-        [FLOOR] = "floor", [MEDIAN] = "median", [MEAN] = "mean"};
+        [FLOOR] = "floor", [MEDIAN] = "median", [MEAN] = "mean", [PAIRED] = "paired"};
     print_string("\n{\"name\":", figure->name);
     print_string(",\"quantity\":", figure->quantity);
     print_string(",\"about\":", figure->about ? figure->about : figure->name);
@@ -103,7 +106,10 @@ void print_json(void)
     printf(",\"counter\":{\"name\":\"" COUNTER_NAME "\",\"hz\":%.0f,\"step\":%" PRIu64 "}",
            plan.counter_hz, plan.counter_step);
 
-    printf(",\"facts\":{");
+    printf(",\"estimator\":2,\"pause_ns\":%" PRIu64 ",\"passes\":[[", plan.pause_ns);
+    for (int i = 0; i < plan.phase_count; i++)
+        printf("%s%ld", i ? "," : "", plan.rounds[i]);
+    printf("]],\"facts\":{");
     for (int i = 0; i < plan.fact_count; i++) {
         print_string(i ? "," : "", plan.facts[i].name);
         print_string(":", plan.facts[i].value);

@@ -5,20 +5,33 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LEAST_ROUNDS = 10, ROUNDS_PER_LOOK = 64 };
+enum { ROUNDS_PER_LOOK = 64 };
 
 /* The loops that take turns with each other. */
 struct phase {
     struct record *records[MAX_LOOPS];
     int count;
+    int weight; /* its share of the time */
+    long rounds;
+    uint64_t all_rounds_ns, longest_round_ns;
 };
+
+/* Each rival makes a loop's turns longer, so it needs more time for as many samples. */
+static int weight(const struct loop *loop)
+{
+    return loop->not_measured ? 0 : 1 + loop->rivals;
+}
 
 static struct phase phase_numbered(int number)
 {
     struct phase phase = {.count = 0};
-    for (struct record *record = plan.records; record < plan.records + plan.record_count; record++)
-        if (record->loop.phase == number && !record->loop.not_measured)
+    for (struct record *record = plan.records; record < plan.records + plan.record_count;
+         record++) {
+        bool own = record->loop.phase == number && !record->loop.not_measured;
+        if (own || record->loop.phase == EVERY_PHASE)
             phase.records[phase.count++] = record;
+        phase.weight += own ? weight(&record->loop) : 0;
+    }
     return phase;
 }
 
@@ -27,7 +40,8 @@ static void open_witnesses(struct record *record, bool counted)
 {
     for (struct task *task = record->tasks; task < record->tasks + record->task_count; task++) {
         task->failed_calls = 0;
-        task->counted = counted && (task->role == TIMER || read_switches(task, &task->switches));
+        bool by_turn = task->role == TIMER || record->loop.shares_partner;
+        task->counted = counted && (by_turn || read_switches(task, &task->switches));
     }
 }
 
@@ -40,6 +54,8 @@ static void note_partner_cpus(struct record *record)
 static void close_witnesses(struct record *record)
 {
     note_partner_cpus(record);
+    if (record->loop.shares_partner)
+        return; /* counted turn by turn */
     for (struct task *task = record->tasks + 1; task < record->tasks + record->task_count; task++) {
         struct switches now = {0, 0};
         task->counted = task->counted && read_switches(task, &now);
@@ -48,54 +64,91 @@ static void close_witnesses(struct record *record)
     }
 }
 
-static void take_turns(const struct phase *phase, uint64_t end_ns)
+/* Whichever of a pair goes second finds the outer caches warmer, so they change places each round.
+ */
+static void swap_pairs(struct phase *phase)
 {
-    for (long round = 0; round < LEAST_ROUNDS || clock_ns() < end_ns; round++) {
-        for (int i = 0; i < phase->count; i++) {
-            take_turn(phase->records[i]);
-            if (round % ROUNDS_PER_LOOK == 0)
-                note_partner_cpus(phase->records[i]);
+    for (struct record **at = phase->records; at + 1 < phase->records + phase->count; at++) {
+        struct record *first = at[0], *second = at[1];
+        if (first->loop.against == &second->loop || second->loop.against == &first->loop) {
+            *at++ = second;
+            *at = first;
         }
     }
 }
 
-static void measure_phase(const struct phase *phase, double seconds, double patience, bool counted)
+static void take_turns(struct phase *phase, uint64_t end_ns)
 {
-    uint64_t end_ns = clock_ns() + (uint64_t)(seconds * 1e9);
+    for (uint64_t start = clock_ns(); phase->rounds < options.least_rounds || start < end_ns;) {
+        for (int i = 0; i < phase->count; i++) {
+            take_turn(phase->records[i]);
+            if (phase->rounds % ROUNDS_PER_LOOK == 0)
+                note_partner_cpus(phase->records[i]);
+        }
+        swap_pairs(phase);
+        uint64_t round_ns = clock_ns() - start;
+        start += round_ns;
+        phase->rounds++;
+        phase->all_rounds_ns += round_ns;
+        if (round_ns > phase->longest_round_ns)
+            phase->longest_round_ns = round_ns;
+    }
+}
+
+/* A program that was stopped, or a VM that was paused, shows as one round far longer than the rest.
+ */
+static void note_pause(const struct phase *phase)
+{
+    if (phase->rounds < 2)
+        return;
+    uint64_t usual_ns =
+        (phase->all_rounds_ns - phase->longest_round_ns) / (uint64_t)(phase->rounds - 1);
+    if (phase->longest_round_ns - usual_ns > plan.pause_ns)
+        plan.pause_ns = phase->longest_round_ns - usual_ns;
+}
+
+static void measure_phase(struct phase *phase, double seconds, double patience, bool counted)
+{
     for (int i = 0; i < phase->count; i++)
-        start_tasks(phase->records[i]);
+        if (!phase->records[i]->tasks)
+            start_tasks(phase->records[i]);
     for (int i = 0; i < phase->count; i++)
         size_batch(phase->records[i]);
     for (int i = 0; i < phase->count; i++)
         open_witnesses(phase->records[i], counted);
 
+    uint64_t end_ns = clock_ns() + (uint64_t)(seconds * 1e9);
     take_turns(phase, end_ns);
     while (clock_ns() < end_ns + (uint64_t)(patience * 1e9) && !core_was_often_free())
         take_turns(phase, clock_ns() + 100000000);
 
     for (int i = 0; i < phase->count; i++)
         close_witnesses(phase->records[i]);
+    note_pause(phase);
     kill_watched_processes(); /* partner threads stay blocked until the program ends */
 }
 
 static void measure(void)
 {
-    add_core_loops();
-    int last_phase = 0, runnable = 0;
+    int all_weights = 0;
+    plan.phase_count = 1;
     for (int i = 0; i < plan.record_count; i++) {
         const struct loop *loop = &plan.records[i].loop;
-        runnable += !loop->not_measured;
-        last_phase = loop->phase > last_phase ? loop->phase : last_phase;
+        all_weights += weight(loop);
+        plan.phase_count = loop->phase >= plan.phase_count ? loop->phase + 1 : plan.phase_count;
     }
+    add_core_loops();
 
     bool counted = kernel_counts_switches();
     plan.counter_hz = calibrate_counter();
     plan.counter_step = counter_step();
     struct instant start = read_instant();
-    for (int number = 0; number <= last_phase; number++) {
+    for (int number = 0; number < plan.phase_count; number++) {
         struct phase phase = phase_numbered(number);
-        double seconds = options.seconds * phase.count / runnable;
-        measure_phase(&phase, seconds, number == 0 ? options.patience : 0, counted);
+        double seconds = all_weights ? options.seconds * phase.weight / all_weights : 0;
+        if (phase.weight > 0 || number == 0)
+            measure_phase(&phase, seconds, number == 0 ? options.patience : 0, counted);
+        plan.rounds[number] = phase.rounds;
     }
     struct instant end = read_instant();
     plan.span_ticks = end.ticks - start.ticks;

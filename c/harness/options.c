@@ -6,13 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct options options = {.cpu = -1, .seconds = 1, .count = -1};
+struct options options = {.cpu = -1, .seconds = 1, .count = -1, .least_rounds = 10, .l2_kib = -1};
 
 static const char HELP[] =
     "  --cpu N          run on CPU N instead of a quiet one\n"
     "  --seconds S      measure for about S seconds (default 1)\n"
     "  --patience S     go on for up to S more while something else shares the core (default 0)\n"
     "  --timeout S      give up after S seconds (default 30 more than twice --seconds)\n"
+    "  --l2-kib N       take L2 to hold N KiB, whatever the system says; 0 measures it\n"
+    "  --rounds N       give every loop at least N turns (default 10)\n"
+    "  --batches NAME=N,...\n"
+    "                   make N operations in each batch of these loops\n"
     "  --table          print every figure on a line of its own\n"
     "  --json           print the raw samples and their witnesses\n"
     "  --loop NAME --count N\n"
@@ -30,14 +34,38 @@ static double number(const char *option, double least, double most, bool whole)
     return value;
 }
 
+long given_batch(const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *item = options.batches; item; item = strchr(item, ',')) {
+        item += *item == ',';
+        if (strncmp(item, name, length) != 0 || item[length] != '=')
+            continue;
+        char *end;
+        long batch = strtol(item + length + 1, &end, 10);
+        if (batch < 1 || batch > 1L << 40 || (*end != ',' && *end != '\0'))
+            fail("--batches takes a whole number above 0 for '%s'", name);
+        return batch;
+    }
+    return 0;
+}
+
 void read_options(int argc, char **argv, const char *description)
 {
     static const struct option known[] = {
-        {"cpu", required_argument, NULL, 'c'},      {"seconds", required_argument, NULL, 's'},
-        {"timeout", required_argument, NULL, 't'},  {"loop", required_argument, NULL, 'l'},
-        {"count", required_argument, NULL, 'n'},    {"table", no_argument, NULL, 'T'},
-        {"json", no_argument, NULL, 'j'},           {"help", no_argument, NULL, 'h'},
-        {"patience", required_argument, NULL, 'p'}, {NULL, 0, NULL, 0},
+        {"cpu", required_argument, NULL, 'c'},
+        {"seconds", required_argument, NULL, 's'},
+        {"timeout", required_argument, NULL, 't'},
+        {"loop", required_argument, NULL, 'l'},
+        {"count", required_argument, NULL, 'n'},
+        {"table", no_argument, NULL, 'T'},
+        {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},
+        {"patience", required_argument, NULL, 'p'},
+        {"l2-kib", required_argument, NULL, '2'},
+        {"rounds", required_argument, NULL, 'r'},
+        {"batches", required_argument, NULL, 'b'},
+        {NULL, 0, NULL, 0},
     };
     const char *slash = strrchr(argv[0], '/');
     options.program = slash ? slash + 1 : argv[0];
@@ -61,6 +89,17 @@ void read_options(int argc, char **argv, const char *description)
             break;
         case 'n':
             options.count = (long)number("count", 0, 1e12, true);
+            break;
+        case '2':
+            options.l2_kib = (long)number("l2-kib", 0, 16384, true);
+            if (options.l2_kib > 0 && options.l2_kib < 64)
+                fail("--l2-kib takes 0, or at least 64: the size is in KiB, not in MiB");
+            break;
+        case 'r':
+            options.least_rounds = (long)number("rounds", 1, 1e6, true);
+            break;
+        case 'b':
+            options.batches = optarg;
             break;
         case 'T':
             options.output = TABLE;

@@ -53,12 +53,18 @@ const struct loop *add_loop(struct loop loop)
         fail("every loop needs a name and a function to run");
     if (loop.partners < 0 || loop.rivals < 0 || loop.phase < 0)
         fail("loop '%s' has a negative number for its partners, rivals or phase", loop.name);
+    if (loop.phase >= MAX_PHASES)
+        fail("the phase of loop '%s' must be below %d", loop.name, MAX_PHASES);
+    if (loop.against &&
+        (loop.against->phase != loop.phase || loop.against->batches != loop.batches))
+        fail("loop '%s' needs the phase and batches of the loop that it is against", loop.name);
     for (int i = 0; i < plan.record_count; i++)
         if (strcmp(plan.records[i].loop.name, loop.name) == 0)
             fail("two loops are called '%s'", loop.name);
 
     struct record *record = &plan.records[plan.record_count++];
     record->loop = loop;
+    record->batch = given_batch(loop.name);
     record->loop.remedy = or_empty(loop.remedy);
     if (!loop.not_measured)
         check_feasible(record);
@@ -94,8 +100,8 @@ void add_figure(struct figure figure)
         fail("more than %d figures", MAX_FIGURES);
     if (!figure.name || !figure.quantity || !figure.terms[0].loop)
         fail("every figure needs a name, a quantity and a term");
-    if (figure.statistic != FLOOR && figure.statistic != MEDIAN && figure.statistic != MEAN)
-        fail("the statistic of '%s' must be FLOOR, MEDIAN or MEAN", figure.name);
+    if ((unsigned)figure.statistic > PAIRED)
+        fail("the statistic of '%s' must be FLOOR, MEDIAN, MEAN or PAIRED", figure.name);
     figure.point.unit = or_empty(figure.point.unit);
     merge_terms(&figure);
     plan.figures[plan.figure_count++] = figure;

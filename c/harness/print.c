@@ -6,34 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int ascending(const void *left, const void *right)
+static double headline_ns(const struct figure *figure)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static double loop_ns(const struct record *record, enum statistic statistic)
-{
-    long count = record->sample_count;
-    uint64_t *samples = record->samples;
-    qsort(samples, (size_t)count, sizeof samples[0], ascending);
-    uint64_t middle_two = samples[(count - 1) / 2] + samples[count / 2];
-    double ticks = 0;
-    if (statistic == FLOOR)
-        ticks = (double)samples[0];
-    if (statistic == MEDIAN)
-        ticks = (double)middle_two / 2;
-    for (long i = 0; statistic == MEAN && i < count; i++)
-        ticks += (double)samples[i] / (double)count;
-    return ticks * 1e9 / plan.counter_hz / (double)record->batch;
-}
-
-static double figure_ns(const struct figure *figure, enum statistic statistic)
-{
-    double ns = 0;
-    FOR_EACH_TERM(term, figure)
-        ns += term->weight * loop_ns(record_of(term->loop), statistic);
-    return ns;
+    return figure_ns(figure, figure->statistic, true);
 }
 
 /* NAN where the kernel keeps no count. */
@@ -62,7 +37,7 @@ static const char *time_text(double ns)
 
 static void print_figure(const struct figure *figure)
 {
-    printf("%s %s", figure->name, time_text(figure_ns(figure, figure->statistic)));
+    printf("%s %s", figure->name, time_text(headline_ns(figure)));
     double switches = switches_per_op(figure);
     if (switches >= 0.05)
         printf(" (switches: %.1f)", switches);
@@ -84,8 +59,8 @@ static void print_curve(const struct figure *first)
             continue;
         if (figure < first)
             return;
-        least = fmin(least, figure_ns(figure, figure->statistic));
-        most = fmax(most, figure_ns(figure, figure->statistic));
+        least = fmin(least, headline_ns(figure));
+        most = fmax(most, headline_ns(figure));
     }
     printf("%s %s to %s; ", first->point.curve, time_text(least), time_text(most));
 }
@@ -132,8 +107,9 @@ void print_table(void)
                    missing->remedy);
         else
             printf("%-28s %10s %10s %10s %9.2f\n", figure->name,
-                   time_text(figure_ns(figure, FLOOR)), time_text(figure_ns(figure, MEDIAN)),
-                   time_text(figure_ns(figure, MEAN)), switches_per_op(figure));
+                   time_text(figure_ns(figure, figure->statistic == PAIRED ? PAIRED : FLOOR, true)),
+                   time_text(figure_ns(figure, MEDIAN, false)),
+                   time_text(figure_ns(figure, MEAN, false)), switches_per_op(figure));
     }
     print_conditions("\n");
 }

@@ -32,20 +32,6 @@ bool read_file(char *buffer, size_t size, const char *path_format, ...)
     return used > 0;
 }
 
-long cache_kib(int level)
-{
-    char value[32];
-#define CACHE "/sys/devices/system/cpu/cpu%d/cache/index%d/"
-    for (int index = 0; read_file(value, sizeof value, CACHE "level", options.cpu, index);
-         index++) {
-        if (strtol(value, NULL, 10) == level &&
-            read_file(value, sizeof value, CACHE "type", options.cpu, index) && value[0] != 'I' &&
-            read_file(value, sizeof value, CACHE "size", options.cpu, index))
-            return strtol(value, NULL, 10);
-    }
-    return 0;
-}
-
 const char *hypervisor_signature(void)
 {
 #if defined(__x86_64__)

@@ -16,10 +16,10 @@ static void *task_main(void *argument)
     current_task = task;
     task->pid = getpid();
     task->tid = (pid_t)syscall(SYS_gettid);
-    if (loop->placement == UNPINNED)
-        pin_to(-1);
-    else
-        pin_to(task->role == RIVAL ? options.cpu : record_of(loop)->partner_cpu);
+    pin_to(task->cpu);
+    const struct sched_param no_priority = {0};
+    if (task->filler)
+        must(syscall(SYS_sched_setscheduler, 0, SCHED_IDLE, &no_priority), "enter SCHED_IDLE");
     if (loop->realtime && task->role == PARTNER)
         set_realtime(true);
     must(write(ready[1], "", 1), "report that a task is ready");
@@ -61,22 +61,42 @@ static void start_thread(struct task *task)
     must_succeed(pthread_detach(thread), "detach a thread");
 }
 
+/* The loop whose partner, already running, is to serve this one too. */
+static const struct record *lender_for(const struct record *record)
+{
+    const struct loop *loop = &record->loop;
+    for (const struct record *other = plan.records; loop->shares_partner && other < record; other++)
+        if (other->tasks && other->loop.shares_partner && other->loop.partner == loop->partner &&
+            other->loop.phase == loop->phase && other->task_count == record->task_count)
+            return other;
+    return NULL;
+}
+
 void start_tasks(struct record *record)
 {
     const struct loop *loop = &record->loop;
     int partners = !loop->partner ? 0 : loop->partners ? loop->partners : 1;
-    if (1L + partners + loop->rivals > MAX_TASKS)
+    int fillers = loop->cpus_awake ? 2 : 0;
+    if (1L + partners + loop->rivals + fillers > MAX_TASKS)
         fail("loop '%s' has more than %d tasks", loop->name, MAX_TASKS);
-    record->task_count = 1 + partners + loop->rivals;
+    record->task_count = 1 + partners + loop->rivals + fillers;
     record->tasks = shared_memory((size_t)record->task_count * sizeof(struct task));
     record->tasks[0].role = TIMER;
     if (ready[0] < 0)
         must(pipe(ready), "make a pipe");
 
-    for (int i = 1; i < record->task_count; i++) {
+    const struct record *lender = lender_for(record);
+    for (int i = 1; lender && i < record->task_count; i++)
+        record->tasks[i] = lender->tasks[i];
+    for (int i = 1; !lender && i < record->task_count; i++) {
         struct task *task = &record->tasks[i];
         task->role = i <= partners ? PARTNER : RIVAL;
         task->loop = loop;
+        task->filler = i >= record->task_count - fillers;
+        bool beside_partner =
+            task->role == PARTNER || (task->filler && i == record->task_count - 1);
+        task->cpu =
+            beside_partner || loop->placement == UNPINNED ? record->partner_cpu : options.cpu;
         if (loop->threads && task->role == PARTNER)
             start_thread(task);
         else

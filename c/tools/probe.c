@@ -19,6 +19,9 @@ int main(int argc, char **argv)
 #endif
     printf("hypervisor=%s\n", hypervisor_signature() ? hypervisor_signature() : "");
     printf("emulator=%s\n", emulator() ? emulator() : "");
+    l2_kib();
+    for (int i = 0; i < plan.fact_count; i++)
+        printf("%s=%s\n", plan.facts[i].name, plan.facts[i].value);
     printf("vdso=%d\n", getauxval(AT_SYSINFO_EHDR) != 0);
     printf("realtime=%d\n", realtime_allowed());
     printf("switch_counts=%d\n", kernel_counts_switches());

@@ -20,7 +20,7 @@ static const struct loop *const ODD_LOOPS[] = {
     &(struct loop){.name = "negative_partners", .partner = wait_for_ever, .partners = -1},
     &(struct loop){.name = "countless_rivals", .rivals = INT_MAX},
     &(struct loop){.name = "countless_partners", .partner = wait_for_ever, .partners = INT_MAX},
-    &(struct loop){.name = "unknown_statistic", .statistic = MEAN + 1},
+    &(struct loop){.name = "unknown_statistic", .statistic = PAIRED + 1},
 };
 
 int main(int argc, char **argv)

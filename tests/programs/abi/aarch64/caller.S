@@ -17,6 +17,8 @@ _start:
         mov     x0, 3
         bl      syscall_loop
         mov     x0, 3
+        bl      wrapped_loop
+        mov     x0, 3
         bl      call_loop
         mov     x0, 3
         bl      counter_loop

@@ -1,7 +1,8 @@
 ; Calls each function that C calls, with a mark of its own in every callee-saved register.
 
         default rel
-        extern  syscall_loop, call_loop, counter_loop, empty_loop, switch_stack, prepare_stack
+        extern  syscall_loop, wrapped_loop, call_loop, counter_loop, empty_loop
+        extern  switch_stack, prepare_stack
 
 %macro mark_registers 1
         mov     ebx, %1 + 1
@@ -18,6 +19,8 @@ _start:
         mark_registers 100
         mov     edi, 3
         call    syscall_loop
+        mov     edi, 3
+        call    wrapped_loop
         mov     edi, 3
         call    call_loop
         mov     edi, 3
