@@ -35,6 +35,7 @@ class Section(Enum):
     ROUND_TRIP = ("8.1", "Two switches to a round trip")
     DIRECT_COST = ("8.2", "Subtracting the control")
     PINNING = ("9.1", "One CPU or two")
+    RUN_QUEUE = ("9.3", "Waiting in the run queue")
     INDIRECT_COST = ("10.1", "Direct, total and indirect cost")
     USER_SWITCH = ("11.2", "A switch without the kernel")
     UNITS = ("12.1", "Units and divisors")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autograder.io.formatting import format_ns
+from autograder.results.estimate import upper_bound
 from autograder.results.quantities import AnyQuantity, Quantity
 from autograder.results.record import Figure, Run, Summary
 
@@ -39,6 +40,10 @@ class Recording:
     run: Run
     figure: Figure
     summary: Summary | None  # recomputed from the samples
+
+    @property
+    def bound(self) -> float | None:
+        return upper_bound(self.run, self.figure, self.summary) if self.summary else None
 
 
 @dataclass(frozen=True)

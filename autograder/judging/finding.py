@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 CAVEAT = "Plausible means that a figure fits its evidence. It does not prove that the figure is authentic."
+NOT_MEASURED = "not measured"
 
 
 class Verdict(str, Enum):
@@ -44,3 +45,15 @@ class Finding:
     curve: str | None = None  # of the sweep that the figure belongs to
     rules: tuple[str, ...] = ()  # those that objected, the decisive one first
     remarks: tuple[str, ...] = ()  # how the input was understood; also part of the message
+    x: float | None = None  # the figure's place on its curve
+    bound: float | None = None  # what it is less than, if it is too small to measure
+
+    @property
+    def unmeasured(self) -> bool:
+        """Its verdict is `unusual`, but there is nothing odd to look into."""
+        return self.value is None and self.verdict is Verdict.UNUSUAL
+
+    @property
+    def standing(self) -> str:
+        """The verdict as people are shown it."""
+        return NOT_MEASURED if self.unmeasured else self.verdict.value

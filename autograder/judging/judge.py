@@ -59,6 +59,9 @@ def judge_claims(claims: Sequence[Claim]) -> list[Finding]:
             machines[key].append((claim, found))
     for together in machines.values():
         _compare(together)
+    for claim, found in zip(claims, objections, strict=True):
+        if claim.value is not None:
+            found |= _apply(Stage.STEADINESS, claim, nobody)
     return [_finding(claim, found) for claim, found in zip(claims, objections, strict=True)]
 
 
@@ -117,13 +120,15 @@ def _finding(claim: Claim, found: Objections) -> Finding:
         cycles=summary.cycles if summary else None,
         switches_per_op=claim.switches_per_op,
         syscalls_per_op=claim.syscalls_per_op,
-        disturbed=bool(summary and summary.disturbed),
+        disturbed=bool(summary and summary.disturbed) or "run_was_not_suspended" in found,
         emulated=claim.setting.emulated,
         about=claim.about,
         machine=claim.machine or None,
         curve=point.curve if point else None,
         rules=tuple(ranked),
         remarks=remarks,
+        x=point.x if point else None,
+        bound=claim.recording.bound if claim.recording else None,
     )
 
 
@@ -144,6 +149,6 @@ def _accepting(claim: Claim, remarks: list[Objection]) -> list[str]:
         grounds.append(f"The kernel counted {abs(claim.switches_per_op):.2f} switches per operation.")
     if claim.setting.emulated:
         grounds.append("Emulated: the counts hold, but the time says nothing about hardware.")
-    elif usual.low > 0 and math.isfinite(usual.high):
+    elif usual.low > 0 and math.isfinite(usual.high) and usual.holds(claim.ns):
         grounds.append(f"Within the usual range, {format_ns(usual.low)} to {format_ns(usual.high)}.")
     return [" ".join([*grounds, *(remark.evidence for remark in remarks)]) or "Nothing contradicts it."]

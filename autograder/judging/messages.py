@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.io.formatting import format_ns
 from autograder.io.text import printable
-from autograder.judging.finding import Finding, Verdict
+from autograder.judging.finding import NOT_MEASURED, Finding, Verdict
 
 WIDTH = 80
 MOST_NAMED = 4  # of the other figures that share a message
@@ -22,7 +22,9 @@ def label_of(finding: Finding) -> str:
 
 def value_of(finding: Finding) -> str:
     if finding.value is None:
-        return "not measured"
+        return NOT_MEASURED
+    if finding.bound is not None:
+        return f"< {format_ns(finding.bound)}"
     if finding.unit == "count":
         return f"{finding.value:,.0f}"
     return f"{finding.value:.1g} ns" if 0 < abs(finding.value) < 0.01 else format_ns(finding.value)
@@ -38,9 +40,9 @@ def wrap(text: str, indent: int = 0, hang: int = 0) -> list[str]:
 
 
 def heading_of(finding: Finding) -> str:
-    value = "" if finding.value is None else f" = {value_of(finding)}"
+    value = "" if finding.value is None else f" {'' if finding.bound else '= '}{value_of(finding)}"
     causes = f"  ({', '.join(finding.diagnoses)})" if finding.diagnoses else ""
-    return f"{finding.verdict.value}  {label_of(finding)}{value}{causes}"
+    return f"{finding.standing}  {label_of(finding)}{value}{causes}"
 
 
 def body_of(finding: Finding) -> list[str]:
@@ -55,7 +57,9 @@ def explain(
     for index, finding in enumerate(findings):
         if everything or finding.verdict is not Verdict.PLAUSIBLE:
             kinds.setdefault(index if everything else _kind(finding), []).append(finding)
-    for first, *others in sorted(kinds.values(), key=lambda kind: kind[0].verdict.severity):
+    for first, *others in sorted(
+        kinds.values(), key=lambda kind: (kind[0].verdict.severity, not kind[0].unmeasured)
+    ):
         body = body_of(first)
         if others:
             more = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
@@ -70,6 +74,7 @@ def _kind(finding: Finding) -> object:
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    counts = Counter(finding.verdict for finding in findings)
-    verdicts = ", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict)
+    counts = Counter(finding.standing for finding in findings)
+    shown = [verdict.value for verdict in Verdict] + [NOT_MEASURED] * bool(counts[NOT_MEASURED])
+    verdicts = ", ".join(f"{counts[standing]} {standing}" for standing in shown)
     return f"{len(findings)} figure{'' if len(findings) == 1 else 's'}: {verdicts}."

@@ -4,11 +4,19 @@ from collections.abc import Callable
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.results import estimator_1
-from autograder.results.record import Figure, Loop, Run, Summary
+from autograder.results import estimator_1, estimator_2
+from autograder.results.quantities import Quantity
+from autograder.results.record import Figure, Loop, Run, Summary, ns_per_tick
+
+SMALL_SHARE, SMALL_NS = 0.25, 1000  # of the walk in which a refill was sought; or simply small
+
+STRAY = 0.5  # per operation
 
 Estimator = Callable[[Run, Figure], Summary | None]
-ESTIMATORS: dict[int, Estimator] = {1: estimator_1.summarise}  # New experiments get the highest.
+ESTIMATORS: dict[int, Estimator] = {  # New runs of the experiments get the highest.
+    1: estimator_1.summarise,
+    2: estimator_2.summarise,
+}
 
 
 def estimator_of(run: Run, source: str = "the run") -> Estimator:
@@ -28,8 +36,21 @@ def summarise(run: Run, figure: Figure) -> Summary | None:
 def with_summaries(run: Run, estimator: int | None = None) -> Run:
     """The run with every figure's summary filled in, by its own estimator unless another is named."""
     run = run.model_copy(update={"estimator": estimator or run.estimator})
+    if run.estimator == 1 and any(figure.statistic == "paired" for figure in run.figures):
+        raise UserError("estimator 1 cannot summarise a PAIRED figure. Use estimator 2.")
     figures = [figure.model_copy(update={"summary": summarise(run, figure)}) for figure in run.figures]
     return run.model_copy(update={"figures": figures})
+
+
+def upper_bound(run: Run, figure: Figure, summary: Summary) -> float | None:
+    """If a cache refill is too small to measure, what it is less than. That is a sound result.
+
+    None if the figure stands clear of zero, or if its error is so large that a real refill could hide in it.
+    """
+    if figure.quantity not in (Quantity.SWITCH_INDIRECT, Quantity.SWITCH_TOTAL) or not summary.interval.lost:
+        return None
+    longest = max(min(loop.samples) * ns_per_tick(run, loop) for _, loop in run.terms(figure))
+    return summary.high if 0 < summary.high <= max(SMALL_SHARE * longest, SMALL_NS) else None
 
 
 def switches_per_op(run: Run, figure: Figure) -> float | None:
@@ -55,4 +76,5 @@ def _weighted(run: Run, figure: Figure, counts: Callable[[Loop], tuple[float | N
         if count is None:
             return None
         total += weight * count / operations
-    return total if figure.terms else None
+    # Counts that should cancel are left with a preemption or a call at start-up, on either side of zero.
+    return (0.0 if -STRAY < total < 0 else total) if figure.terms else None

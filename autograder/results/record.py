@@ -25,6 +25,7 @@ VERSION: Final = 2
 # The harness adds two loops to every run.
 CYCLE_LOOP: Final = "core_cycle"  # One operation is one cycle of the core.
 SHARE_LOOP: Final = "core_share"  # Slows down whenever another hardware thread shares the core.
+LONGEST_HONEST_PAUSE_NS: Final = 1_000_000_000
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Positive = Annotated[int, Field(gt=0, lt=2**63)]
@@ -96,6 +97,10 @@ class Loop(Model):
     expected_error: Count | None = None
     """The errno with which the experiment means every call to fail."""
     recount: Recount | None = None
+    phase: Count | None = 0
+    """Only loops of one phase took turns with each other. Null for those that ran in every phase."""
+    against: str | None = None
+    """The control that was timed next to this loop, sample by sample, for a `paired` figure."""
 
     @property
     def switches(self) -> int | None:
@@ -104,6 +109,11 @@ class Loop(Model):
             n for task in self.tasks if task.role != "rival" for n in (task.voluntary, task.involuntary)
         ]
         return None if None in counts else sum(count or 0 for count in counts)
+
+    @property
+    def only_waits(self) -> bool:
+        """It is alone among rivals, so its time is set by the scheduler's clock and not by the core's speed."""
+        return {task.role for task in self.tasks} == {"timer", "rival"}
 
     @property
     def cpus(self) -> list[int]:
@@ -125,6 +135,10 @@ class Summary(Model):
     """The headline in core cycles, estimated from a chain of dependent instructions."""
     disturbed: bool
     """The run was too disturbed for the headline to be trusted."""
+    within: Number | None = None
+    """The part of the interval's half-width that more samples in each pass would remove."""
+    between: Number | None = None
+    """The part by which the passes differ beyond that. Estimator 1 gives neither."""
 
     @property
     def interval(self) -> Interval:
@@ -158,8 +172,9 @@ class Figure(Model):
     about: str
     terms: dict[str, Number]
     """Weight by loop name. A direct switch is {"round_trip": 0.5, "pipe_self": -1}."""
-    statistic: Literal["floor", "median", "mean"] = "floor"
-    """`floor` is the cost when nothing interferes; the others serve where waiting is the subject."""
+    statistic: Literal["floor", "median", "mean", "paired"] = "floor"
+    """`floor` is the cost when nothing interferes; `median` and `mean` serve where waiting is the subject.
+    `paired` is the median difference between a loop and the one that it is `against`, plus other floors."""
     point: Point | None = None
     summary: Summary | None = None
     not_measured: NotMeasured | None = None
@@ -178,14 +193,14 @@ class Counter(Model):
 
 
 class Run(Model):
-    """What one program printed for `--json`."""
+    """What one program printed for `--json`, or several passes of it joined."""
 
     started: str
     """UTC, ISO 8601."""
     cpu: Count
     counter: Counter
     span_ticks: Count
-    """The whole measurement on the counter."""
+    """The whole measurement on the counter, without the gaps between passes."""
     wall_ns: Count
     """The same interval on the kernel's clock."""
     loops: list[Loop]
@@ -194,6 +209,15 @@ class Run(Model):
     """Observations that are not times, such as the symbols of the vDSO."""
     estimator: Positive = 1
     """The one that makes and verifies this run's summaries. docs/method.md describes each."""
+    passes: Annotated[list[Annotated[list[Count], Field(max_length=256)]], Field(max_length=100)] = []
+    """For each start of the program, the rounds of each phase. A round gives each loop of the phase one turn.
+    Empty means one pass."""
+    pause_ns: Count = 0
+    """The most by which one round outlasted the others, as when the program was suspended."""
+    free_core_cycles: Annotated[float, Field(gt=0, le=1e18)] | None = None
+    """What an operation of `core_share` took at best, in any experiment that was measured with this one."""
+    invocation: str | None = None
+    """When the `switchbook run` that made it began. The passes of runs that agree in this took turns."""
 
     @model_validator(mode="after")
     def _terms_name_loops(self) -> "Run":
@@ -205,6 +229,8 @@ class Run(Model):
                 raise ValueError(f"figure {figure.name!r} has no terms and no reason for that")
             for name in figure.terms.keys() - names:
                 raise ValueError(f"figure {figure.name!r} uses the loop {name!r}, which is missing")
+            if figure.statistic == "paired" and self.estimator == 1:
+                raise ValueError(f"figure {figure.name!r} is paired, which needs estimator 2")
         return self
 
     @property
@@ -215,6 +241,11 @@ class Run(Model):
             for figure in self.figures
         )
         return 2 if new or self.estimator != 1 else 1
+
+    def suspended_in(self, figure: Figure) -> bool:
+        """It stood still for longer than a scheduler would make it. Older files show it in a sample."""
+        spreads = (max(loop.samples) - min(loop.samples) for _, loop in self.terms(figure))
+        return max(self.pause_ns, max(spreads, default=0) * 1e9 / self.counter.hz) > LONGEST_HONEST_PAUSE_NS
 
     def loop(self, name: str) -> Loop:
         return next(loop for loop in self.loops if loop.name == name)
@@ -301,7 +332,10 @@ class Results(Model):
     """By experiment name."""
     timeline: Timeline | None = None
     recount_gaps: dict[str, NotMeasured] = {}
-    """What `--verify` could not count here: `syscalls`, or `instructions` (and with them cycles)."""
+    """What `--verify` could not count here: `syscalls`, or `instructions` (and with them cycles), or an
+    experiment."""
+    failures: dict[str, NotMeasured] = {}
+    """By experiment: what went wrong in the last attempt to measure it. `runs` may hold an earlier one."""
 
     @field_serializer("version")
     def _least_version(self, _: int) -> int:

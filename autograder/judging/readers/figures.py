@@ -4,13 +4,19 @@ from dataclasses import replace
 
 from autograder.judging.claim import Claim, Recording, Setting
 from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.quantities import Quantity
 from autograder.results.record import Figure, Machine, Results, Run
 
 
 def claims_of_results(results: Results) -> list[Claim]:
-    return [
+    measured = [
         claim for name, run in results.runs.items() for claim in claims_of_run(name, run, results.machine)
     ]
+    failed = [
+        Claim("failed", Quantity.ELAPSED, None, name, why_missing=f"{gap.reason}. {gap.remedy}")
+        for name, gap in results.failures.items()
+    ]
+    return measured + failed
 
 
 def claims_of_run(name: str, run: Run, machine: Machine | None) -> list[Claim]:

@@ -1,5 +1,13 @@
 """The rules. Importing a module registers its functions; within a stage they run in the order written."""
 
-from autograder.judging.rules import arithmetic, ranges, readings, relations, switch_counts, witnesses
+from autograder.judging.rules import (
+    arithmetic,
+    ranges,
+    readings,
+    relations,
+    steadiness,
+    switch_counts,
+    witnesses,
+)
 
-__all__ = ["arithmetic", "ranges", "readings", "relations", "switch_counts", "witnesses"]
+__all__ = ["arithmetic", "ranges", "readings", "relations", "steadiness", "switch_counts", "witnesses"]

@@ -108,7 +108,7 @@ def _against_wall_time(run: Run, loop: Loop) -> str:
 @rule(Stage.ARITHMETIC)
 def weights_fit_the_quantity(claim: Claim, _: Peers) -> Objection | None:
     """A call is one operation of one loop, less at most one of its control. A switch subtracts at most one
-    control; the kernel's count checks its other weight."""
+    control, and its total may add one refill; the kernel's count checks its other weight."""
     if not (claim.recording and (terms := claim.recording.figure.terms)):
         return None
     added = [weight for weight in terms.values() if weight > 0]
@@ -116,6 +116,9 @@ def weights_fit_the_quantity(claim: Claim, _: Peers) -> Objection | None:
     if claim.quantity is Q.SWITCH_INDIRECT:  # one difference less another
         fits = math.isclose(sum(added), taken)
     elif claim.quantity in WEIGHED_BY_SWITCHES:
+        if claim.quantity is Q.SWITCH_TOTAL and _has_one_refill(claim):
+            added.remove(1)
+            taken -= 1
         # A loop that is reported as pipe_self makes the calls of exactly one hand-off.
         controls = [f.terms for f in claim.recording.run.figures if f.quantity is Q.PIPE_SELF]
         whole = all(weight == -1 for name, weight in terms.items() if {name: 1} in controls)
@@ -133,6 +136,14 @@ def weights_fit_the_quantity(claim: Claim, _: Peers) -> Objection | None:
     return implausible(
         f"The weights {formula} do not make one {claim.quantity.value}.", D.WRONG_DIVISOR, D.INCONSISTENT
     )
+
+
+def _has_one_refill(claim: Claim) -> bool:
+    """A paired figure holds one walk less its control, beside the direct cost."""
+    assert claim.recording
+    run, figure = claim.recording.run, claim.recording.figure
+    pairs = [(weight, figure.terms.get(loop.against)) for weight, loop in run.terms(figure) if loop.against]
+    return figure.statistic == "paired" and pairs == [(1, -1)]
 
 
 @rule(Stage.ARITHMETIC)

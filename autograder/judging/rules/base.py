@@ -21,6 +21,7 @@ class Stage(Enum):
     WITNESS = "Witnesses"
     RELATION = "Relations within one machine"
     RANGE = "Ranges"
+    STEADINESS = "The state of the machine"
 
 
 @dataclass(frozen=True)

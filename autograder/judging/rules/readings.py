@@ -14,11 +14,6 @@ from autograder.sections import Section
 
 SLOWEST_COUNTER_GHZ, FASTEST_CORE_GHZ = 0.0009, 10
 FINE_ENOUGH_NS = 0.01  # far below a cycle
-SMALL_DIFFERENCE = Advice(
-    "A refill of next to nothing falls on either side of zero, as when both arrays fit the cache.",
-    "Read it as no measurable cost; a longer run on a quiet machine narrows the interval.",
-    Section.INDIRECT_COST,
-)
 
 
 @rule(Stage.READING)
@@ -54,7 +49,10 @@ def interval_spans_the_counters_step(claim: Claim, _: Peers) -> Objection | None
 
 @rule(Stage.READING, *TIMES - {Q.QUEUE_WAIT})
 def figure_stands_out_from_its_error(claim: Claim, _: Peers) -> Objection | None:
-    """If the interval includes zero, nothing can be concluded. Only the cache refill is often truly nil."""
+    """If the interval includes zero, the sign means nothing. A cache refill is often truly nil, so if the
+    interval is narrow, that is a sound result and is shown as a bound."""
+    if claim.recording and (bound := claim.recording.bound):
+        return remark(f"Too small to measure: less than {format_ns(bound)}.")
     interval = Interval(claim.ns, *(claim.interval or (claim.ns, claim.ns)))
     if not (interval.error and interval.lost):
         return None
@@ -62,10 +60,7 @@ def figure_stands_out_from_its_error(claim: Claim, _: Peers) -> Objection | None
         return None  # too quick, whatever the error
     low, high = format_ns(interval.low), format_ns(interval.high)
     evidence = f"The figure, {format_ns(claim.ns)}, is lost in its error: the interval is {low} to {high}."
-    if claim.ns < 0:
-        advice = SMALL_DIFFERENCE if claim.quantity is Q.SWITCH_INDIRECT else None
-        return unusual(evidence, D.NOISY, D.NEGATIVE_COST, advice=advice)
-    return remark(evidence) if claim.quantity is Q.SWITCH_INDIRECT else unusual(evidence, D.NOISY)
+    return unusual(evidence, D.NOISY, *([D.NEGATIVE_COST] if claim.ns < 0 else []))
 
 
 @rule(Stage.READING)

@@ -106,6 +106,37 @@ def two_switches_per_round_trip(claim: Claim, _: Peers) -> Objection | None:
     return unusual(f"{_counted(claim)}. Only a contended lock explains more than 2.", D.WRONG_DIVISOR)
 
 
+@rule(Stage.WITNESS, Q.QUEUE_WAIT)
+def waiting_means_leaving(claim: Claim, _: Peers) -> Objection | None:
+    """A lone task that is said to wait behind rivals leaves its CPU each time. Before Linux 6.6, a yield that
+    would be unfair is ignored, and a loop that gives up on it times a wait that never began."""
+    waits = [loop.only_waits for loop in loops_of(claim)]
+    if waits != [True] or claim.switches_per_op is None or claim.switches_per_op >= 0.9:
+        return None
+    advice = Advice(
+        "Many of the timed operations never gave way, so the mean is too low by about as much.",
+        "Yield until a switch has been counted. `switchbook run run_queue` does.",
+        Section.RUN_QUEUE,
+    )
+    objection = implausible if claim.switches_per_op < 0.5 else unusual
+    return objection(f"{_counted(claim)}, where each wait needs 1.", D.NO_SWITCH, advice=advice)
+
+
+@rule(Stage.WITNESS, Q.SWITCH_INDIRECT, Q.SWITCH_TOTAL)
+def both_walks_follow_a_switch(claim: Claim, _: Peers) -> Objection | None:
+    """In a paired refill the counts of the two walks cancel, so each is checked by itself: before every walk,
+    the CPU went to the partner and came back."""
+    loops = loops_of(claim)
+    paired = {name for loop in loops if loop.against for name in (loop.name, loop.against)}
+    for loop in loops:
+        if loop.name in paired and loop.switches is not None and loop.switches < 1.5 * loop.operations:
+            evidence = (
+                f"The kernel counted {loop.switches:,} switches for {loop.operations:,} walks of {loop.name}"
+            )
+            return implausible(f"{evidence}, where each needs 2.", D.NO_SWITCH)
+    return None
+
+
 @rule(Stage.WITNESS, *NEVER_BLOCK, *REAL_CALLS)
 def calls_stay_on_the_cpu(claim: Claim, _: Peers) -> Objection | None:
     """These operations never wait. If each one switched, a tracer stopped it, and that takes microseconds."""
