@@ -14,16 +14,15 @@ C_FILES = $(shell find c exercises tests -name '*.[ch]')
 all: ## measure this machine, judge the figures and write the report
 	@setup/system compiler python assembler tracers
 	@setup/python || setup/without-python
-	@echo "Building the programs into build/bin"
 	@$(BIN)/switchbook programs >/dev/null
-	@$(BIN)/switchbook run --verify --quiet --out build/results.json
-	@$(BIN)/switchbook report build/results.json
-	@$(BIN)/switchbook check build/results.json; \
-	$(BIN)/pytest -q --switchbook build/results.json; verdict=$$?; \
-	printf '\n%s\n' 'Open build/report.html for the plots. The raw results are in build/results.json.'; \
-	printf '%s\n' 'To call switchbook:  source .venv/bin/activate, then switchbook --help' \
-	              'To read the book with your own numbers:  make book, then open build/book/index.html'; \
-	exit $$verdict
+	@# Status 1 means that one experiment failed. The others are still worth judging and showing.
+	@$(BIN)/switchbook run --verify --quiet --out build/results.json; measured=$$?; \
+	[ $$measured -le 1 ] && $(BIN)/switchbook report build/results.json --quiet || exit; \
+	$(BIN)/switchbook check build/results.json --brief; \
+	$(BIN)/pytest -q --switchbook build/results.json >build/autograder.log; verdict=$$?; \
+	printf '%s\n' '' 'Next, open build/report.html for the plots, or run make book to read the book' \
+	              'with your numbers. To call switchbook:  source .venv/bin/activate'; \
+	exit $$((verdict ? verdict : measured))
 
 programs: ## only build the programs, into build/bin
 	@setup/system compiler assembler

@@ -16,6 +16,7 @@ from switchbook.present import published
 from switchbook.present.amounts import Time, exactly
 from switchbook.present.listings import ARCHITECTURES, Listing, assembly_path, read_listing
 from switchbook.present.live import Live
+from switchbook.present.mitigations import decoded
 
 WIDE_BEYOND = 80  # columns
 Body = Callable[[], Markup]  # what stands between {% call %} and {% endcall %}
@@ -43,6 +44,7 @@ class Page:
             "published": published,
             "ns": exactly,
             "number": format_number,
+            "decoded": decoded,
         }
 
     def figures(self, *names: str, caption: str = "") -> Markup:

@@ -9,6 +9,7 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from markupsafe import Markup
 
+from autograder.results.occasions import caution
 from switchbook.book.myst import caveat, code, gap_note, to_myst
 from switchbook.present.amounts import Unavailable
 from switchbook.present.live import Live
@@ -17,7 +18,7 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 DISTURBED = "This experiment was disturbed, so take its figures here as rough."
-POINTS_DISTURBED = "Some points of this sweep were disturbed. The plot draws them hollow: take them as rough."
+POINTS_DISTURBED = "Some of these points were disturbed, so take them as rough."
 
 
 class LiveTag(Extension):
@@ -53,9 +54,15 @@ class Passages:
             return instead() if instead else self._note(gap_note, str(gap), gap.experiment)
         if self.depth:
             return text  # the outermost passage speaks for those within it
-        disturbed = [used for used in self.live.used[first:] if used.summary.disturbed and not used.lost]
-        for used in disturbed:
-            text += self._note(caveat, POINTS_DISTURBED if used.figure.point else DISTURBED, used.experiment)
+        quoted = self.live.used[first:]
+        for used in quoted:
+            if used.summary.disturbed and not used.lost:
+                text += self._note(
+                    caveat, POINTS_DISTURBED if used.figure.point else DISTURBED, used.experiment
+                )
+        if apart := caution(used.run for used in quoted):
+            together = " ".join(dict.fromkeys(used.experiment for used in quoted))
+            text += self._note(caveat, f"{apart} To measure them together: switchbook run {together}", None)
         return text
 
     def guarded(self, function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:

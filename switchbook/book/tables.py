@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from autograder.io.formatting import format_count
-from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op, upper_bound
 from autograder.results.record import Figure, Run
 from switchbook.book.myst import table
 from switchbook.present.amounts import Time, format_time
@@ -36,8 +36,10 @@ def _row(live: Live, experiment: str, run: Run, figure: Figure) -> list[str | No
     if live.results.machine.emulator:
         return [figure.about, "emulated", None, None, *counts]
     time = Time(summary.value, summary.low, summary.high)
+    bound = upper_bound(run, figure, summary)
     remarks = {
         "implausible": live.refutation(experiment, figure),
+        "too small to measure": bound,
         "lost in its error": time.lost,
         "disturbed": summary.disturbed,
         figure.statistic: figure.statistic != "floor",
@@ -45,8 +47,8 @@ def _row(live: Live, experiment: str, run: Run, figure: Figure) -> list[str | No
     remark = next((f" ({words})" for words, applies in remarks.items() if applies), "")
     return [
         figure.about + remark,
-        format_time(time.ns),
-        time.plus_or_minus,
+        f"under {format_time(bound)}" if bound else format_time(time.ns),
+        None if bound else time.plus_or_minus,
         format_time(summary.mean),
         *counts,
     ]

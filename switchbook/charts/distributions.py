@@ -8,6 +8,7 @@ from dataclasses import replace
 from statistics import median
 
 from autograder.io.formatting import format_amount
+from autograder.results.calm_rounds import rounds_of
 from autograder.results.estimate import summarise
 from autograder.results.record import Run, ns_per_tick, samples_ns
 from switchbook.charts.model import Axis, Chart, Point, Reference, Series
@@ -50,6 +51,24 @@ def histogram(title: str, run: Run, labels: Mapping[str, str]) -> Chart:
             note += f" Beyond the right edge: {beyond:,}, up to {format_amount(times[-1])}."
         notes.append(note)
     return replace(chart, series=tuple(series), references=tuple(marks), notes=tuple(notes))
+
+
+def calm_and_shared(title: str, run: Run, name: str) -> Chart:
+    """One loop's samples in two heaps, sorted by what the probe of the core showed at the time."""
+    loop = next((loop for loop in run.loops if loop.name == name), None)
+    if loop is None:
+        return histogram(title, run, {name: name})
+    calm = set(rounds_of(run).calm(loop).samples.tolist())
+    heaps = {
+        label: [ticks for number, ticks in enumerate(loop.samples) if (number in calm) == wanted]
+        for label, wanted in (("the core at its best", True), ("the core shared or slower", False))
+    }
+    loops = [
+        loop.model_copy(update={"name": label, "samples": heap}) for label, heap in heaps.items() if heap
+    ]
+    apart = run.model_copy(update={"loops": loops, "figures": []})
+    chart = histogram(title, apart, {one.name: one.name for one in loops})
+    return replace(chart, value_axis=Axis("Share of each heap", "%"))
 
 
 def _marks(run: Run, loop: str, prefix: str) -> list[Reference]:

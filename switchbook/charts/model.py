@@ -39,6 +39,15 @@ class Point:
     disturbed: bool = False
     subdued: bool = False
     """There for comparison: a control, or someone else's machine."""
+    bound: float | None = None
+    """What it is less than, if it is too small to measure."""
+
+    def amount(self, unit: str = "ns") -> str:
+        return (
+            format_amount(self.value, unit)
+            if self.bound is None
+            else f"under {format_amount(self.bound, unit)}"
+        )
 
     @property
     def interval(self) -> Interval:
@@ -54,7 +63,7 @@ class Point:
     def remark(self) -> str:
         """What must be said beside the number, if anything."""
         if self.lost:
-            return "lost in its error"
+            return "lost in its error" if self.bound is None else "too small to measure"
         remarks = {"below zero": self.value < 0, "disturbed": self.disturbed}
         return ", ".join(remark for remark, applies in remarks.items() if applies)
 
@@ -128,9 +137,7 @@ class Chart:
 
     def _in_words(self, series: Series) -> str:
         def amount(point: Point) -> str:
-            return format_amount(point.value, self.value_axis.unit) + (
-                f" ({point.remark})" if point.remark else ""
-            )
+            return point.amount(self.value_axis.unit) + (f" ({point.remark})" if point.remark else "")
 
         def place(x: float) -> str:
             return format_amount(x, self.x_axis.unit)

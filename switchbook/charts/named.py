@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from autograder.results.catalogue import EXPERIMENTS, TIMELINE
 from autograder.results.record import Results
-from switchbook.charts.distributions import histogram
+from switchbook.charts.distributions import calm_and_shared, histogram
 from switchbook.charts.lanes import timeline
 from switchbook.charts.model import Axis, Chart
 from switchbook.charts.ranked import PER_OPERATION, overview, ranked_figures, round_trip_split
@@ -36,14 +36,17 @@ def _default(results: Results, experiment: str) -> Chart:
     return sweep(title_of(experiment), run, run.figures, x_label, PER_OPERATION)
 
 
-def _sweep(title: str, x_label: str, value_label: str, *quantities: str, linear: bool = False) -> Recipe:
+def _sweep(
+    title: str, x_label: str, value_label: str, *quantities: str, linear: bool = False, curve: str = ""
+) -> Recipe:
     def recipe(results: Results, experiment: str) -> Chart:
         run = results.runs[experiment]
         figures = [figure for figure in run.figures if not quantities or figure.quantity in quantities]
+        figures = [figure for figure in figures if not figure.point or curve in figure.point.curve]
         chart = sweep(title, run, figures, x_label, value_label)
         if linear:
             chart = replace(chart, value_axis=replace(chart.value_axis, scale="linear"))
-        return with_cache_lines(chart, results.machine, private=experiment == "cache")
+        return with_cache_lines(chart, results.machine, private=experiment == "cache", run=run)
 
     return recipe
 
@@ -55,6 +58,8 @@ def _histogram(title: str, **labels: str) -> Recipe:
 # fmt: off
 RECIPES: dict[str, Recipe] = {
     "syscall-spread": _histogram("One system call, timed again and again", syscall="getppid"),
+    "syscall-calm": lambda results, name: calm_and_shared("The same samples, by the state of the core",
+                                                          results.runs[name], "syscall"),
     "single_calls-histogram": _histogram("Single calls against batches",
                                          single="single calls", batched="batches"),
     "pipe-split": lambda results, _: round_trip_split(results),
@@ -64,8 +69,14 @@ RECIPES: dict[str, Recipe] = {
     "oversubscribe": _sweep("The same jobs among more threads", "Threads on one core", "Time per job"),
     "cache": _sweep("The total cost of a switch", "Array of each process", "Time per switch",
                     "switch_total", "switch"),
+    "cache-chase": _sweep("What a pointer chase loses to a switch", "Array of each process", "Time per switch",
+                          "switch_total", "switch", linear=True, curve="pointer chase"),
     "cache-indirect": _sweep("The indirect cost: refilling the cache", "Array of each process",
                              "Extra time per switch", "switch_indirect"),
+    "staircase": _sweep("The caches, found by stopwatch", "Size of the array", "Time per load"),
+    "polluter": _sweep("The same victim, and a growing polluter", "Memory that the other process writes",
+                       "Extra time per switch"),
+    "subtraction": _sweep("The total cost by subtraction, and its control", "Array of each process", "Time"),
     "shared_set": _sweep("A hand-off when both write the same pages", "Shared working set",
                          "Time per hand-off, less the writing", "switch_total"),
     "shared_set-page": _sweep("Writing one page, with no switch", "Working set", "Time per 4 KiB page",

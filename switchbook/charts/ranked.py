@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.io.formatting import format_round
+from autograder.results.occasions import caution
 from autograder.results.record import Figure, Machine, Results, Run
 from switchbook.charts.model import Axis, Chart, Point, Series
 from switchbook.charts.readings import choose_scale, gap_notes, not_run, point_of, reading
@@ -56,6 +57,8 @@ def overview(results: Results) -> Chart:
     if missing:
         experiments = " ".join(dict.fromkeys(missing.values()))
         notes.append(f"Not in this results file: {'; '.join(missing)}. Run: switchbook run {experiments}")
+    if apart := caution(results.runs[experiment] for experiment, point, _ in rungs if point):
+        notes.append(apart)
     return rank("From a function call to a polluted switch", points, notes)
 
 

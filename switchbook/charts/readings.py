@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from autograder.results.estimate import summarise
+from autograder.results.estimate import summarise, upper_bound
 from autograder.results.record import Figure, Results, Run
 from switchbook.charts.model import Point, Scale
 from switchbook.charts.wording import why_missing
@@ -24,6 +24,7 @@ def point_of(run: Run, figure: Figure) -> Point | None:
         mean=summary.mean,
         disturbed=summary.disturbed,
         subdued=figure.control,
+        bound=upper_bound(run, figure, summary),
     )
 
 

@@ -1,5 +1,6 @@
 """Charts of a cost against a size or a count."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from switchbook.charts.readings import choose_scale, gap_notes, point_of
 
 MOST_CURVES = 10
 MOST_YARDSTICKS = 4
+CACHES = "From this machine's caches"
+L2_SOURCES = {"option": "With L2 as given by --l2-kib", "staircase": "With L2 as found by stopwatch"}
 
 
 def curves_of(run: Run, figures: Sequence[Figure]) -> list[Series]:
@@ -34,7 +37,7 @@ def sweep(title: str, run: Run, figures: Sequence[Figure], x_label: str, value_l
         notes.append(f"Figures that do not fit this chart, and are not drawn: {undrawn}.")
     statistics = {figure.statistic for figure in swept}
     if len(statistics) == 1:
-        value_label += f", {statistics.pop()}"
+        value_label += f", {statistics.pop().replace('paired', 'from paired walks')}"
     places = [point.x for point in points]
     doubling = bool(places) and min(places) > 0 and max(places) >= 8 * min(places)
     return Chart(
@@ -58,17 +61,27 @@ def cache_kib(machine: Machine, level: int) -> int | None:
     return next(sizes, None) or None
 
 
-def with_cache_lines(chart: Chart, machine: Machine, *, private: bool) -> Chart:
+def l2_kib(machine: Machine, run: Run | None) -> int | None:
+    """The size that a sweep was made for, if somebody gave it or a staircase found it. Else the machine's."""
+    facts = run.facts if run else {}
+    size = facts.get("l2_kib", "")
+    if facts.get("l2_from") in ("option", "staircase") and re.fullmatch("[1-9][0-9]{0,8}", size):
+        return int(size)
+    return cache_kib(machine, 2)
+
+
+def with_cache_lines(chart: Chart, machine: Machine, *, private: bool, run: Run | None = None) -> Chart:
     """Marks where the curves should bend. Two private arrays fill a cache at half the size that one does."""
     if chart.empty or chart.x_axis.unit != "KiB":
         return chart
-    l1, l2 = cache_kib(machine, 1), cache_kib(machine, 2)
+    l1, l2 = cache_kib(machine, 1), l2_kib(machine, run)
     sizes = {"L1": l1, "L2/2": l2 / 2 if l2 and private else None, "L2": l2}
-    lines = [Reference(label, kib) for label, kib in sizes.items() if kib]
-    note = "This machine does not report its cache sizes, so no bend can be predicted."
+    smallest = min(point.x for point in chart.points)  # A line far to its left would only squeeze the curves.
+    lines = [Reference(label, kib) for label, kib in sizes.items() if kib and kib >= smallest / 2]
+    note = "" if l1 or l2 else "This machine does not report its cache sizes, so no bend can be predicted."
     if lines:
         known = ", ".join(f"{line.label} = {format_round(line.at, 'KiB')}" for line in lines)
-        note = f"From this machine's caches: {known}."
+        note = f"{L2_SOURCES.get(run.facts.get('l2_from', '') if run else '', CACHES)}: {known}."
     if l2 and private:
         note += " Past L2/2 the two arrays no longer fit in L2 together; past L2 not even one does."
-    return replace(chart, references=(*chart.references, *lines), notes=(note, *chart.notes))
+    return replace(chart, references=(*chart.references, *lines), notes=(*filter(None, [note]), *chart.notes))

@@ -1,4 +1,5 @@
 import json
+import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -26,6 +27,9 @@ def command(
     everything: Annotated[
         bool, typer.Option("--all", help="Show every point of a sweep, and every message.")
     ] = False,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Show only the main costs, and what needs attention.")
+    ] = False,
 ) -> None:
     """Judge figures or an exercise. Exit status: 0 passed, 1 something is implausible, 2 unreadable."""
     if path.is_dir() or _is_archive(path):
@@ -42,6 +46,10 @@ def command(
         findings = judge_file(path)
     if as_json:
         print(json.dumps({"findings": [asdict(finding) for finding in findings]}, indent=1, allow_nan=False))
+    elif brief:
+        from switchbook.present.digest import print_digest
+
+        print_digest(findings, shlex.quote(str(path)))
     else:
         from switchbook.present.findings_table import print_findings
 

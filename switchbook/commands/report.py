@@ -13,6 +13,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(help="The page to write.", show_default="report.html beside the results")
     ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless it fails.")] = False,
 ) -> None:
     """Write a results file's charts, tables and verdicts as one HTML page."""
     from switchbook.present.source import load_to_show, results_path
@@ -25,4 +26,5 @@ def command(
     if out.suffix.lower() == ".json" or (out.exists() and out.samefile(source)):
         raise UserError(f"{out}: --out names the page to write, not a results file. Try --out report.html.")
     write_atomically(out, report_html(measured))
-    typer.echo(f"Wrote {out}. Open it in a browser.", err=True)
+    if not quiet:
+        typer.echo(f"Wrote {out}. Open it in a browser.", err=True)

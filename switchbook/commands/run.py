@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from autograder.exercises import MANIFEST_FILE
 from autograder.results.catalogue import TIMELINE
 from autograder.results.record import Results
 from switchbook.commands._options import check_out_file
+from switchbook.commands._progress import progress_bar
 from switchbook.measuring.experiments import NAMES, choose_experiments, run_experiments
 from switchbook.measuring.store import check_destination, store
 from switchbook.measuring.toolchain import find_toolchain
@@ -38,8 +40,15 @@ def command(
         str | None, typer.Option(help="aarch64 runs the AArch64 programs under emulation.")
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print the progress but not the figures.")] = False,
+    l2_kib: Annotated[
+        int | None,
+        typer.Option(min=0, max=16384, help="Size the sweeps for this L2 cache; 0 finds it by stopwatch."),
+    ] = None,
 ) -> None:
-    """Run experiments and record the results, or build and run an exercise."""
+    """Run experiments and record the results, or build and run an exercise.
+
+    Exit status: 0 all was recorded, 1 something failed and the rest was recorded, 2 nothing was.
+    """
     asked = names or (["."] if out is None and Path(MANIFEST_FILE).is_file() else [])
     toolchain = find_toolchain(arch)
     if len(asked) == 1 and asked[0] not in NAMES and Path(asked[0]).is_dir():
@@ -54,29 +63,49 @@ def command(
     check_out_file(out, "results.json")
     check_destination(out)
     try:
-        results = run_experiments(
-            chosen, toolchain, _say, cpu=cpu, scale=scale, timeout=timeout, verify=verify
-        )
+        with progress_bar() as progress:
+            results = run_experiments(
+                chosen,
+                toolchain,
+                _say,
+                cpu=cpu,
+                scale=scale,
+                timeout=timeout,
+                verify=verify,
+                l2_kib=l2_kib,
+                progress=progress,
+            )
     except UserError as error:
         raise UserError(f"{error}\nNothing was written; earlier results are as they were.") from error
     if moved := store(out, results):
         _say(f"{out} came from another machine or set-up, and is now kept as {moved}.")
     if not quiet:
-        _show(results)
+        _show(results, out, brief=not asked)
+    for name, gap in results.failures.items():
+        _say(f"{name} failed: {gap.reason}. {gap.remedy}")
+    for name in results.recount_gaps.keys() & results.runs.keys():
+        _say(
+            f"{name} was timed, but {results.recount_gaps[name].reason}. {results.recount_gaps[name].remedy}"
+        )
     _say(f"Wrote {out}.")
+    raise typer.Exit(int(bool(results.failures or results.recount_gaps.keys() & results.runs.keys())))
 
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _show(results: Results) -> None:
+def _show(results: Results, out: Path, brief: bool) -> None:
     from autograder.judging.judge import judge_results
+    from switchbook.present.digest import print_digest
     from switchbook.present.findings_table import print_findings
 
+    if brief:
+        print_digest(judge_results(results), shlex.quote(str(out)))
+        return
     if results.runs:
         print_findings(judge_results(results))
-    gaps = dict(results.recount_gaps)
+    gaps = {what: gap for what, gap in results.recount_gaps.items() if what not in results.runs}
     if results.timeline and results.timeline.not_measured:
         gaps[TIMELINE] = results.timeline.not_measured
     elif results.timeline:

@@ -119,8 +119,11 @@ def _must_run(command: Sequence[str]) -> None:
 
 
 def _with_perf(command: Sequence[str], wanted: set[str]) -> Counts:
+    # A hybrid chip has a counter for each kind of core, and perf would scale each up to the whole run.
     events = ",".join(PERF_EVENTS[key] for key in sorted(wanted))
-    return read_perf_counts(_report_of(["perf", "stat", "-x", ";", "-e", events, "-o"], ["--", *command]))
+    return read_perf_counts(
+        _report_of(["perf", "stat", "--no-scale", "-x", ";", "-e", events, "-o"], ["--", *command])
+    )
 
 
 def read_perf_counts(report: str) -> Counts:

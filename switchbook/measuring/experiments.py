@@ -1,20 +1,26 @@
-"""Runs experiments from the catalogue, one after another, on one CPU."""
+"""Runs experiments from the catalogue, on one CPU."""
 
 import difflib
+import re
+import subprocess
 from collections.abc import Callable, Sequence
+from datetime import datetime, timezone
 
 from autograder.errors import UserError
-from autograder.results.catalogue import EXPERIMENTS, TIMELINE
-from autograder.results.record import Results
+from autograder.io.text import one_line
+from autograder.results.catalogue import EXPERIMENTS, TIMELINE, Experiment
+from autograder.results.record import NotMeasured, Results, Run
 from switchbook.measuring.counting import choose_tool, kept_ready
 from switchbook.measuring.machine import describe_machine
-from switchbook.measuring.measure import measure
+from switchbook.measuring.measure import raw_run
+from switchbook.measuring.passes import Progress, measure_in_passes
 from switchbook.measuring.probe import run_probe
 from switchbook.measuring.recount import with_recounts
 from switchbook.measuring.timeline import record_timeline
 from switchbook.measuring.toolchain import Toolchain, how_to_install
 
 NAMES = [*EXPERIMENTS, TIMELINE]
+MEASURING_SHARE = 0.75  # of the progress bar, when a second count follows
 
 
 def choose_experiments(asked: Sequence[str], toolchain: Toolchain, say: Callable[[str], None]) -> list[str]:
@@ -43,27 +49,63 @@ def run_experiments(
     scale: float = 1,
     timeout: float | None = None,
     verify: bool = False,
+    l2_kib: int | None = None,
+    progress: Progress = lambda _doing, _share: None,
 ) -> Results:
+    """An experiment that fails is listed in `failures`. It is an error only if all of them do."""
     toolchain.build(*("pipe" if name == TIMELINE else name for name in names))
-    probe = run_probe(toolchain, cpu)
+    probe = run_probe(toolchain, cpu, l2_kib)
     results = Results(machine=describe_machine(toolchain, probe))
     say(f"Measuring on CPU {probe.cpu} of {results.machine.describe()}")
-    for number, name in enumerate(names, 1):
-        progress = f"[{number:>2}/{len(names)}] {name:<14}"
-        if name == TIMELINE:
-            say(f"{progress} A few real switches")
-            results.timeline = record_timeline(toolchain, probe.cpu)
-        else:
-            say(f"{progress} {EXPERIMENTS[name].title}")
-            seconds, patience = EXPERIMENTS[name].seconds * scale, EXPERIMENTS[name].patience * scale
-            results.runs[name] = measure(name, toolchain.command(name), probe.cpu, seconds, timeout, patience)
+    invocation = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
+    def one_pass(experiment: Experiment, seconds: float, options: Sequence[str]) -> Run:
+        # A size that had to be measured could come out otherwise in the next pass.
+        command = [*toolchain.command(experiment.name), *options, "--l2-kib", str(probe.l2_kib)]
+        run = raw_run(experiment.name, command, probe.cpu, seconds, timeout)
+        if "l2_from" in run.facts:
+            run.facts["l2_from"] = probe.l2_from
+        run.invocation = invocation
+        return run
+
+    measuring = MEASURING_SHARE if verify else 1
+    experiments = [EXPERIMENTS[name] for name in names if name != TIMELINE]
+    results.runs, failures = measure_in_passes(
+        experiments, one_pass, scale, lambda doing, share: progress(doing, share * measuring)
+    )
+    results.failures = {name: _gap(name, why, f"switchbook run {name}") for name, why in failures.items()}
+    if TIMELINE in names:
+        results.timeline = record_timeline(toolchain, probe.cpu)
+    if results.failures and not results.runs:
+        raise UserError("\n".join(f"{name}: {gap.reason}" for name, gap in results.failures.items()))
     if verify:
-        tool = choose_tool(toolchain)
-        results.recount_gaps = tool.gaps
-        say(f"Counting calls and switches again, untimed, with {tool.name}")
-        with kept_ready(tool):
-            for number, (name, run) in enumerate(results.runs.items(), 1):
-                say(f"[{number:>2}/{len(results.runs)}] {name}")
-                results.runs[name] = with_recounts(run, toolchain.command(name), tool)
+        sized = ["--l2-kib", str(probe.l2_kib)]
+        _count_again(
+            results,
+            toolchain,
+            sized,
+            lambda doing, share: progress(doing, measuring + share * (1 - measuring)),
+        )
+    progress("done", 1)
     return results
+
+
+def _count_again(results: Results, toolchain: Toolchain, options: list[str], progress: Progress) -> None:
+    tool = choose_tool(toolchain)
+    results.recount_gaps = dict(tool.gaps)
+    with kept_ready(tool):
+        for number, (name, run) in enumerate(results.runs.items()):
+            progress(f"counting with {tool.name}: {name}", number / len(results.runs))
+            try:
+                results.runs[name] = with_recounts(run, [*toolchain.command(name), *options], tool)
+            except (UserError, OSError, subprocess.TimeoutExpired) as error:
+                why = "counting timed out" if isinstance(error, subprocess.TimeoutExpired) else str(error)
+                results.recount_gaps[name] = _gap(name, why, f"switchbook run {name} --verify")
+
+
+def _gap(name: str, error: str, again: str) -> NotMeasured:
+    """A tool's message may name a file, and results name none."""
+    reason = re.sub(
+        r"(?<![\w/])/(?!proc/|sys/|dev/)(?:[^\s/]+/)+", "", one_line(error.removeprefix(f"{name}: "))
+    )
+    return NotMeasured(reason=reason[:300].rstrip("."), remedy=f"Remove the cause, then run `{again}`.")

@@ -20,26 +20,32 @@ def measure(
     timeout: float | None = None,
     patience: float = 0,
 ) -> Run:
+    return with_summaries(raw_run(name, command, cpu, seconds, timeout, patience), max(ESTIMATORS))
+
+
+def raw_run(
+    name: str,
+    command: Sequence[str],
+    cpu: int,
+    seconds: float,
+    timeout: float | None = None,
+    patience: float = 0,
+) -> Run:
+    """Without summaries."""
     timeout = timeout or 30 + 2 * seconds + patience
-    options = [
-        "--json",
-        "--cpu",
-        str(cpu),
-        "--seconds",
-        f"{max(seconds, 0.001):f}",
-        "--timeout",
-        f"{timeout:f}",
-    ]
-    options += ["--patience", f"{patience:f}"]
+    options = ["--json", "--cpu", str(cpu), "--seconds", f"{max(seconds, 0.001):f}"]
+    options += ["--timeout", f"{timeout:f}", "--patience", f"{patience:f}"]
     try:
         # The harness keeps its own deadline; this one is for a program that has been stopped.
         result = run_process([*command, *options], timeout + 0.3)
     except subprocess.TimeoutExpired as error:
         raise UserError(f"{name}: timed out after {timeout:g} s. Allow more with --timeout.") from error
+    except OSError as error:
+        raise UserError(f"{name}: cannot be started: {error.strerror}") from error
     if result.returncode != 0:
         raise UserError(f"{name}: {why_it_failed(result).removeprefix(f'{name}: ')}")
     try:
-        return with_summaries(Run.model_validate_json(result.stdout), max(ESTIMATORS))
+        return Run.model_validate_json(result.stdout)
     except ValidationError as error:
         raise UserError(
             f"{name} printed no valid result ({first_fault(error)}). "

@@ -12,7 +12,8 @@ MOST_REALTIME = 100  # even when traced, these fit in the watchdog's second
 
 
 def with_recounts(run: Run, command: Sequence[str], tool: Tool) -> Run:
-    in_figures = {name for figure in run.figures for name in figure.terms}
+    # A paired walk makes no calls: all that a tool could count is the untimed scene before it.
+    in_figures = {name for figure in run.figures if figure.statistic != "paired" for name in figure.terms}
     loops = [
         loop.model_copy(update={"recount": _recount(run, loop, command, tool)})
         if loop.name in in_figures

@@ -12,7 +12,7 @@ from switchbook.locks import locked
 
 
 def check_destination(path: Path) -> None:
-    """Refuses before half a minute of measuring, not after it."""
+    """Refuses before a minute of measuring, not after it."""
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not os.access(folder, os.W_OK) or not folder.is_dir():
         raise UserError(f"{path}: cannot write in {folder}. Choose another file with --out.")
@@ -58,6 +58,8 @@ def _merged(old: Results, new: Results) -> Results:
     return new.model_copy(
         update={
             "runs": old.runs | new.runs,
+            "failures": {name: gap for name, gap in old.failures.items() if name not in new.runs}
+            | new.failures,
             "timeline": new.timeline or old.timeline,
             "recount_gaps": new.recount_gaps if recounted or new.recount_gaps else old.recount_gaps,
         }

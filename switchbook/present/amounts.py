@@ -39,7 +39,7 @@ class Time(Interval):
 
     @property
     def plus_or_minus(self) -> str:
-        return format_bare(rounded(self.error, 2))
+        return format_bare(max(rounded(self.error, 2), 0.01) if self.error else 0)
 
     @property
     def with_error(self) -> str:

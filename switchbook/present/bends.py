@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from autograder.io.formatting import format_round
 from autograder.results.record import Results
 from switchbook.charts.readings import reading
-from switchbook.charts.sweeps import cache_kib, curves_of
+from switchbook.charts.sweeps import curves_of, l2_kib
 
 RISE = 1.5  # times the direct cost
 
@@ -19,7 +19,7 @@ class Bend:
 
 def predicted_bend_kib(results: Results) -> float | None:
     """Two private arrays fill the L2 cache when each is half of it."""
-    l2 = cache_kib(results.machine, 2)
+    l2 = l2_kib(results.machine, results.runs.get("cache"))
     return l2 / 2 if l2 else None
 
 

@@ -41,7 +41,7 @@ def _tables(findings: Sequence[Finding], everything: bool) -> Iterator[Table | T
     columns = _columns(single)
     widths = [1 + max(map(len, [heading, *map(cell, single)])) for heading, cell in columns.items()]
     widths[0] = max(widths[0], NOTE_WIDTH - sum(widths[1:]))
-    spare = WIDTH - 1 - max((len(one.verdict.value) for one in findings), default=0)
+    spare = WIDTH - 1 - max((len(one.standing) for one in findings), default=0)
     names = min(
         2 + max(6, *(len(_name(one)) for one in single), 0 if single else WIDEST_NAME), spare - sum(widths)
     )
@@ -57,9 +57,9 @@ def _tables(findings: Sequence[Finding], everything: bool) -> Iterator[Table | T
             if one.curve is not None and not everything:
                 curves.setdefault(one.curve, []).append(one)
             elif one.value is None:
-                gaps.append([_name(one), value_of(one), _verdict(one.verdict)])
+                gaps.append([_name(one), "", _verdict(one)])
             else:
-                rows.append([_name(one), *(cell(one) for cell in columns.values()), _verdict(one.verdict)])
+                rows.append([_name(one), *(cell(one) for cell in columns.values()), _verdict(one)])
         yield from _grid([names, *widths], rows)
         first = names + sum(widths) - NOTE_WIDTH
         yield from _grid([first, NOTE_WIDTH], [*gaps, *(_curve_row(*curve) for curve in curves.items())])
@@ -81,8 +81,8 @@ def _grid(widths: Sequence[int], rows: Sequence[Row], style: str = "") -> Iterat
     yield table
 
 
-def _verdict(verdict: Verdict) -> Text:
-    return Text(verdict.value, COLOURS[verdict])
+def _verdict(finding: Finding) -> Text:
+    return Text(finding.standing, "dim" if finding.unmeasured else COLOURS[finding.verdict])
 
 
 def _columns(findings: Sequence[Finding]) -> dict[str, Callable[[Finding], str]]:
@@ -90,11 +90,11 @@ def _columns(findings: Sequence[Finding]) -> dict[str, Callable[[Finding], str]]
     recounted = any(finding.syscalls_per_op is not None for finding in findings)
     columns: dict[str, Callable[[Finding], str]] = {
         "headline": value_of,
-        "": _flag,
-        "±": _error,
+        "": flag_of,
+        "±": error_of,
         "median": lambda finding: _time(finding.median),
         "mean": lambda finding: _time(finding.mean),
-        "sw/calls" if recounted else "switches": _witness,
+        "sw/calls" if recounted else "switches": witness_of,
     }
     return {
         heading: cell for heading, cell in columns.items() if cell is value_of or any(map(cell, findings))
@@ -102,13 +102,15 @@ def _columns(findings: Sequence[Finding]) -> dict[str, Callable[[Finding], str]]
 
 
 def _curve_row(curve: str, points: list[Finding]) -> Row:
-    values = [point.value for point in points if point.value is not None]
-    span = f"{format_ns(min(values))} to {format_ns(max(values))}" if values else "not measured"
-    flag = next(filter(None, map(_flag, points)), "")
-    worst = max((point.verdict for point in points), key=lambda verdict: verdict.severity)
-    affected = Counter(point.verdict for point in points)[worst]
+    measured = sorted(
+        (point for point in points if point.value is not None), key=lambda point: point.value or 0
+    )
+    span = f": {value_of(measured[0])} to {value_of(measured[-1])}" if measured else ""
+    flag = next(filter(None, map(flag_of, points)), "")
+    worst = max(points, key=lambda point: (point.verdict.severity, not point.unmeasured))
+    affected = Counter(point.standing for point in points)[worst.standing]
     share = f"{affected} of {len(points)}" if affected < len(points) else f"all {len(points)}"
-    return [f"{printable(curve, 30)}: {span} {flag}".rstrip(), share, _verdict(worst)]
+    return [f"{printable(curve, 30)}{span} {flag}".rstrip(), share, _verdict(worst)]
 
 
 def _title(finding: Finding) -> str:
@@ -121,7 +123,7 @@ def _name(finding: Finding) -> str:
     return printable(finding.name, 40) if finding.experiment else label_of(finding)
 
 
-def _flag(finding: Finding) -> str:
+def flag_of(finding: Finding) -> str:
     return "emulated" if finding.emulated else "disturbed" if finding.disturbed else ""
 
 
@@ -129,14 +131,14 @@ def _time(ns: float | None) -> str:
     return "" if ns is None else format_ns(ns)
 
 
-def _error(finding: Finding) -> str:
-    if finding.low is None or finding.high is None or not finding.value:
+def error_of(finding: Finding) -> str:
+    if finding.low is None or finding.high is None or not finding.value or finding.bound:
         return ""
     share = Interval(finding.value, finding.low, finding.high).error / abs(finding.value)
     return f"{share:.0%}" if share < 0.995 else ">99%"
 
 
-def _witness(finding: Finding) -> str:
+def witness_of(finding: Finding) -> str:
     switches, calls = finding.switches_per_op, finding.syscalls_per_op
     counted = "" if switches is None else fixed(switches, 1)
     return counted if calls is None else f"{counted or '?'}/{fixed(calls, 1, trim=True)}"
@@ -153,6 +155,8 @@ def _notes(findings: Sequence[Finding], everything: bool) -> Iterator[str]:
             f"±: how far a repeat may differ. The witness is the kernel's count of "
             f"switches{calls} per operation."
         )
+    if any(finding.bound for finding in findings):
+        yield "<: too small to measure, and less than this."
     if any(finding.emulated for finding in findings):
         yield "Emulated: the counts hold, but the times say nothing about hardware."
     elif any(finding.disturbed for finding in findings):

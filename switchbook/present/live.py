@@ -8,10 +8,14 @@ from autograder.io.locate import reference_run
 from autograder.judging.finding import Finding, Verdict
 from autograder.judging.judge import judge_run
 from autograder.results.catalogue import EXPERIMENTS
-from autograder.results.estimate import recount_per_op, summarise, switches_per_op
+from autograder.results.estimate import recount_per_op, summarise, switches_per_op, upper_bound
+from autograder.results.calm_rounds import rounds_of
+from autograder.results.estimator_2 import LEAST_PASSES, blocks_of, terms_of
+from autograder.results.interval import Interval
 from autograder.results.loading import load_results
+from autograder.results.pairing import ratio_of
 from autograder.results.record import Figure, Loop, Results, Run, Summary
-from switchbook.present.amounts import Time, Unavailable
+from switchbook.present.amounts import Time, Unavailable, exactly, format_time
 
 EMULATED = "These results come from an emulator. Its counts hold, but its times say nothing about hardware."
 
@@ -90,10 +94,45 @@ class Measured(Time, Counts):
         return self.summary.cycles
 
     @property
+    def calm_share(self) -> float:
+        """Of its first loop's samples, those that the headline rests on."""
+        (_, loop), *_ = self.run.terms(self.figure)
+        return len(rounds_of(self.run).calm(loop).samples) / len(loop.samples)
+
+    @property
+    def by_pass(self) -> list[Time]:
+        """The headline as each pass, or each group of passes, would have given it alone."""
+        if len(self.run.passes) < LEAST_PASSES:
+            raise Unavailable("These results were not measured in several passes.", self.experiment)
+        values = blocks_of(terms_of(self.run, self.figure, rounds_of(self.run))).values
+        return [exactly(value) for value in values.tolist()]
+
+    @property
     def x(self) -> float:
         """Its place in a sweep."""
         assert self.figure.point, f"{self.figure.name} is on no curve"
         return self.figure.point.x
+
+    def __str__(self) -> str:
+        bound = upper_bound(self.run, self.figure, self.summary)
+        return super().__str__() if bound is None else f"less than {format_time(bound)}"
+
+    def above(self, other: Interval | float, times: float = 1) -> bool:
+        ratio = self._paired(other)
+        return ratio.above(times) if ratio else super().above(other, times)
+
+    def below(self, other: Interval | float, times: float = 1) -> bool:
+        ratio = self._paired(other)
+        return ratio.below(times) if ratio else super().below(other, times)
+
+    def over(self, other: Interval) -> Interval | None:
+        return self._paired(other) or super().over(other)
+
+    def _paired(self, other: Interval | float) -> Interval | None:
+        """Figures of one experiment took turns, so they can be told apart though their intervals overlap."""
+        if isinstance(other, Measured) and other.run is self.run:
+            return ratio_of(self.run, self.figure, other.figure)
+        return None
 
     def _moved_to(self, ns: float) -> Time:
         return Time(ns, ns - self.error, ns + self.error)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from autograder.io.formatting import format_amount, format_count, format_ratio
+from autograder.io.formatting import format_count, format_ratio, format_round
 from autograder.results.estimate import recount_per_op, switches_per_op
 from autograder.results.interval import Interval
+from autograder.results.pairing import ratio_of
 from autograder.results.record import Figure, Results, Run
 from switchbook.charts.model import Point
 from switchbook.charts.readings import reading
+from switchbook.charts.sweeps import curves_of
 from switchbook.present.bends import describe_bends
 
 Named = tuple[str, str]  # a figure's name, and what a sentence calls it
@@ -26,8 +28,9 @@ def answer(results: Results, experiment: str) -> str:
 
 def ratio(results: Results, experiment: str, top: str, bottom: str) -> Interval | None:
     """Of two figures of one experiment, such as Schmid's ("event_loop", "threads", "one_thread")."""
-    one, other = reading(results, experiment, top), reading(results, experiment, bottom)
-    return one.interval.over(other.interval) if one and other else None
+    run = results.runs.get(experiment)
+    one, other = (run.figure(top), run.figure(bottom)) if run else (None, None)
+    return ratio_of(run, one, other) if run and one and other else None
 
 
 def contrast(results: Results, experiment: str, first: Named, second: Named) -> str:
@@ -36,17 +39,17 @@ def contrast(results: Results, experiment: str, first: Named, second: Named) -> 
         return ""
     dear, cheap = f"{first[1]} ({_stated(one)})", f"{second[1]} ({_stated(other)})"
     if one.value < other.value:
-        one, other, dear, cheap = other, one, cheap, dear
-    if not one.interval.differs_from(other.interval):
+        one, other, dear, cheap, first, second = other, one, cheap, dear, second, first
+    times = ratio(results, experiment, first[0], second[0])
+    if not (times.above(1) if times else one.interval.above(other.interval)):
         return _sentence(f"{dear} and {cheap} cannot be told apart: their intervals overlap")
-    times = one.interval.over(other.interval)
     return _sentence(
         f"{dear} takes {f'{format_ratio(times.value)} times as long as' if times else 'longer than'} {cheap}"
     )
 
 
 def _stated(point: Point) -> str:
-    return format_amount(point.value) + (f", {point.remark}" if point.remark else "")
+    return point.amount() + (f", {point.remark}" if point.remark else "")
 
 
 def _sentence(text: str) -> str:
@@ -129,6 +132,18 @@ def _fast_clocks(results: Results, experiment: str) -> str:
     )
 
 
+def _ends(what: str) -> Answer:
+    def say(results: Results, experiment: str) -> str:
+        run = results.runs.get(experiment)
+        curves = curves_of(run, [figure for figure in run.figures if not figure.control]) if run else []
+        ends = [
+            f"{_stated(p)} at {format_round(p.x, 'KiB')}" for c in curves for p in (c.points[0], c.points[-1])
+        ]
+        return f"{what} {' and '.join(ends[:2])}." if ends else ""
+
+    return say
+
+
 def _staleness(results: Results, experiment: str) -> str:
     facts = results.runs[experiment].facts if experiment in results.runs else {}
     forks = {"after_libc_fork": "after libc's fork", "after_raw_fork": "after a raw one"}
@@ -140,7 +155,8 @@ def _staleness(results: Results, experiment: str) -> str:
 
 # fmt: off
 ANSWERS: dict[str, list[Answer]] = {
-    "syscall": [_contrast(("syscall", "a system call"), ("function_call", "a function call"))],
+    "syscall": [_contrast(("syscall", "a system call"), ("function_call", "a function call")),
+                _contrast(("getppid", "the call through libc"), ("syscall", "the bare one"))],
     "calls": [_contrast(("getuid", "asking for the user ID"), ("no_such_call", "a call that does not exist")),
               _contrast(("open_close", "an open with its close"), ("getuid", "asking for the user ID"))],
     "single_calls": [_contrast(("single", "a call timed alone"), ("batched", "one timed in a batch")),
@@ -177,6 +193,9 @@ ANSWERS: dict[str, list[Answer]] = {
                       _contrast(("yielding_8", "a job among eight that keep giving way"),
                                 ("yielding_1", "a job in one such thread"))],
     "cache": [lambda results, _: describe_bends(results)],
+    "staircase": [_ends("A load takes")],
+    "polluter": [_ends("The victim's refill costs")],
+    "subtraction": [_ends("By subtraction, the total cost is")],
     "shared_set": [_contrast(("two_cpus_4", "handing over one page between two CPUs"),
                              ("same_cpu_4", "doing so on one"))],
     "event_loop": [_schmid("one_thread", "the same calls in one thread"),

@@ -7,6 +7,7 @@ from autograder.judging.finding import Verdict
 from autograder.judging.judge import judge_results
 from autograder.results.catalogue import EXPERIMENTS
 from autograder.results.interval import Interval
+from autograder.results.occasions import measured_apart
 from autograder.results.record import Figure, Results
 from switchbook.charts.model import Point
 from switchbook.charts.named import experiments_in
@@ -60,6 +61,8 @@ class Comparison:
     pairs: list[Pair]
     only_a: list[Unpaired]
     only_b: list[Unpaired]
+    apart: str | None = None
+    """How far apart the two were measured."""
 
 
 def compare(a: Results, b: Results) -> Comparison:
@@ -76,6 +79,7 @@ def compare(a: Results, b: Results) -> Comparison:
     return Comparison(
         machines=(a.machine.describe(), b.machine.describe()),
         warnings=[*_warnings("A", a), *_warnings("B", b)],
+        apart=measured_apart(results.runs[pair.experiment] for pair in pairs for results in (a, b)),
         differences={label: sides for label, sides in facts.items() if sides[0] != sides[1]},
         pairs=pairs,
         only_a=_unpaired(figures_a, figures_b),
@@ -124,6 +128,7 @@ def as_json(comparison: Comparison) -> dict[str, object]:
         "a": comparison.machines[0],
         "b": comparison.machines[1],
         "warnings": comparison.warnings,
+        "measured_apart": comparison.apart,
         "machine_differences": {label: {"a": a, "b": b} for label, (a, b) in comparison.differences.items()},
         "figures": [
             {

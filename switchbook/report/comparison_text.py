@@ -31,6 +31,8 @@ def print_comparison(comparison: Comparison) -> None:
 
     if comparison.pairs:
         _print_pairs(console, comparison.pairs)
+        if comparison.apart:
+            console.print(f"Measured {comparison.apart}: a ratio includes whatever changed in between.")
     else:
         console.print("No figure was measured in both files. Run the same experiments on both machines.")
     _print_unpaired(console, "A", comparison.only_a)

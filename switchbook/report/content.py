@@ -57,7 +57,7 @@ class Section:
 
 def report_html(results: Results) -> str:
     findings = judge_results(results)
-    verdicts = Counter(finding.verdict for finding in findings)
+    verdicts = Counter(finding.verdict for finding in findings if not finding.unmeasured)
     sections = [
         _section(results, name, [finding for finding in findings if finding.experiment == name])
         for name in experiments_in(results)
@@ -73,9 +73,12 @@ def report_html(results: Results) -> str:
         facts_of_machine=machine_facts(results.machine),
         headlines=headlines,
         verdicts={verdict: verdicts[verdict] for verdict in Verdict},
-        unmeasured=sum(finding.value is None and finding.verdict is Verdict.UNUSUAL for finding in findings),
+        unmeasured=sum(finding.unmeasured for finding in findings),
+        failures=results.failures,
         general=[
-            f for f in findings if f.experiment not in results.runs and f.verdict is not Verdict.PLAUSIBLE
+            f
+            for f in findings
+            if f.experiment not in results.runs and f.verdict is not Verdict.PLAUSIBLE and not f.unmeasured
         ],
         overview=make_chart(results, OVERVIEW),
         sections=sections,
@@ -94,12 +97,11 @@ def _section(results: Results, name: str, findings: list[Finding]) -> Section:
         for figure in run.figures
         if (point := point_of(run, figure))
     ]
-    unmeasured = {figure.name for figure in run.figures if figure.not_measured}
     complaints = [
         finding
         for verdict in (Verdict.IMPLAUSIBLE, Verdict.UNUSUAL)
         for finding in findings
-        if finding.verdict is verdict and (verdict is Verdict.IMPLAUSIBLE or finding.name not in unmeasured)
+        if finding.verdict is verdict and not finding.unmeasured
     ]
     return Section(
         name=name,

@@ -11,6 +11,7 @@ from autograder.io.formatting import format_count, format_number
 from autograder.io.locate import reference_run
 from autograder.io.text import one_line
 from autograder.results.loading import load_results
+from autograder.results.occasions import measured_apart
 from autograder.results.record import Results
 from switchbook.charts import Chart
 from switchbook.present import published
@@ -95,6 +96,8 @@ class Filler:
         if not (chart or consulted or live.used):
             return Filled(slide)
         doubt = " Some figures were disturbed." if any(used.summary.disturbed for used in live.used) else ""
+        if apart := measured_apart(used.run for used in live.used):
+            doubt += f" Measured {apart}."
         if chart and chart.incomplete:
             doubt += " Some are left out: see the notes."
         return Filled(slide, chart, self.credit(live) + doubt)
