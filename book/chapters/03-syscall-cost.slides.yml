@@ -2,7 +2,7 @@ version: 1
 title: What a system call costs
 question: Run it twice and you get two numbers. Which one is the cost?
 notes: >-
-  About 30 minutes. By the end, students can design a control, choose between floor, median and mean, and give a
+  About 35 minutes. By the end, students can design a control, choose between floor, median and mean, and give a
   reason why two honest machines disagree. The rest of the course uses this method.
 slides:
   - title: "Predict: asking for nothing"
@@ -68,9 +68,19 @@ slides:
     chart: syscall-spread
     say: Interference only adds time. The **floor** is the cost without it.
     notes: >-
-      The floor is {{ call }}, the median {{ call.median }} and the mean {{ call.mean }}. Ask why more samples would not
+      The floor, which one batch in twenty beats, is {{ call }}, the median {{ call.median }} and the mean {{ call.mean }}. Ask why more samples would not
       bring the mean down to the floor: errors that all fall on one side do not cancel. Then ask when the mean is the
       right answer. It is when you are sizing a busy server. Choose before you look.
+
+  - title: A witness for the core
+    let: {call: syscall.syscall}
+    chart: syscall-calm
+    say: A probe between the batches tells whether the core was ours.
+    notes: >-
+      These are the samples of the last slide, sorted by a burst of empty instructions that ran beside each batch.
+      {{ number(100 * call.calm_share, 2) }}% came from calm rounds, and the headline uses only those. A neighbour on the
+      other hardware thread slows every batch for seconds, and no kernel count shows it. Ask why this is not picking the
+      results that we like: the choice never looks at the samples.
 
   - title: Defences add a toll to every call
     diagram: toll
@@ -80,6 +90,18 @@ slides:
       each return. These add the same to every call, so ask which programs suffer most: those that make many cheap ones.
       Retpolines and safe returns are not in the picture, since they are spread through the kernel's code.
       /sys/devices/system/cpu/vulnerabilities lists what this kernel does.
+
+  - title: The same call, three ways
+    let: {bare: syscall.syscall, libc: syscall.getppid}
+    bars:
+      The bare instruction: syscall.syscall
+      In an assembly function: syscall.wrapped
+      Through libc: syscall.getppid
+    say: Through libc, the call costs {{ libc.versus(bare) }} the bare instruction.
+    notes: >-
+      The middle bar adds only a call and a return. The core guesses where a return leads from a small stack of its own,
+      and some mitigations overwrite that stack in the kernel. Where the middle bar is as long as the last and both exceed
+      the first, that wrong guess is the gap. Where all three are alike, this machine does not pay it.
 
   - title: There is no such thing as “the” cost
     published: {figure: calls.getuid, source: sauthoff2021, row: getuid, machines: [xg6256, xg6256b, 5i4250u, x2690]}

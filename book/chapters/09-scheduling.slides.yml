@@ -36,11 +36,17 @@ slides:
 
   - title: A round trip, by placement
     let: {one: placement.same_cpu, two: placement.two_cpus}
-    bars: {One CPU: placement.same_cpu, Two cores: placement.two_cpus, Not pinned: placement.unpinned}
+    bars:
+      One CPU: placement.same_cpu
+      Two cores: placement.two_cpus
+      Two cores, kept awake: placement.two_awake_cpus
+      Not pinned: placement.unpinned
     say: A round trip on two cores takes {{ two.versus(one) }} a round trip on one.
     notes: >-
-      Settle the vote. Then ask which of the first two bars the third resembles. An unpinned benchmark measures
-      whichever the scheduler chose that day, or a blend of them.
+      Settle the vote. In the third bar neither core ever halts, so what is left is the interrupt between them; the
+      kernel counted {{ count(counts("placement.two_awake_cpus").switches) }} switches a trip there, and fewer than two
+      means that some answers came before their reader slept. Then ask which bar the last resembles. An unpinned
+      benchmark measures whichever the scheduler chose that day, or a blend.
 
   - title: A rival on the same CPU
     let: {quiet: interference.quiet, rival: interference.pinned}
@@ -78,10 +84,11 @@ slides:
     chart: run_queue
     say: Beside eight busy tasks, the mean wait after giving way was **{{ wait }}**.
     notes: >-
-      Have someone read the unit off the axis, and compare it with the cost of a switch. Do not expect a straight line:
-      a task that gives way may be back long before all eight have had a turn, and each point rests on few samples. A
-      short sleep beside the same eight took {{ nap }}. A task that has had less than its share may be let in early,
-      though not always at once.
+      Have someone read the unit off the axis, and compare it with the cost of a switch. Then have the room read the
+      formula off the plot: the wait is about the larger of the interval between timer interrupts and rivals × slice. The
+      level part gives the interval, and the last point over eight gives the slice, {{ wait / 8 }}. A short sleep beside
+      the same eight took {{ nap }}. A waking task gets the CPU at once only if its deadline is the earliest; otherwise it
+      too waits for an interrupt.
 
   - title: Too many threads, or too many switches?
     let: {one: oversubscribe.preempted_1, long: oversubscribe.preempted_8, short: oversubscribe.yielding_8}
@@ -89,12 +96,13 @@ slides:
       One thread: oversubscribe.preempted_1
       Eight, with full slices: oversubscribe.preempted_8
       Eight, switching after each job: oversubscribe.yielding_8
+      The same, with one array for all: oversubscribe.sharing_8
     say: The time for one job, with the same jobs on the same core.
     notes: >-
       With full slices a job takes {{ long.versus(one) }} in one thread, and with a switch after each job
       {{ short.versus(one) }} in one thread. Both have eight threads, so the number alone does not settle the matter. It
-      counts when the threads keep giving way, and hardly when each gets much done between switches. Each thread has
-      data of its own, which leads on to chapter 10.
+      counts when the threads keep giving way, and hardly when each gets much done between switches. The last bar has as
+      many switches as the third, but no thread evicts another's data. Their difference leads on to chapter 10.
 
   - title: In a virtual machine, ask what exits
     table:

@@ -2,26 +2,30 @@ version: 1
 title: Cache pollution
 question: When the switch is over, have you finished paying for it?
 notes: >-
-  About 30 minutes. By the end, students can tell direct, total and indirect cost apart, and predict from a cache's size
+  About 35 minutes. By the end, students can tell direct, total and indirect cost apart, and predict from a cache's size
   where the cost climbs. Open with a shared desk: changing seats is quick, but the other person's papers are now where
   yours were.
 slides:
-  - title: Give each process something to lose
-    code: {file: c/cache.c, names: [walk_and_hand_over], start: 'for \(', stop: '^    \}'}
-    say: The control walks the same array, but is never switched out.
+  - title: The caches, found by stopwatch
+    chart: staircase
+    say: Each level stretch is a cache.
     notes: >-
-      This is chapter 8's loop with one more line. Each process has an array of its own. Ask why the control has to walk too:
-      otherwise we would charge the walk itself to the switch. We want only how much slower the walk became.
+      Every line of the array holds the address of the next, in random order, so no load can start early. Have the room
+      find L1 and L2 before you point at the marks. Ask what a task that had its data on the second step pays, if another
+      task moves it to the third.
 
-  - title: Three costs
+  - title: Time the walk, not the switch
     table:
-      - [Cost, How to get it]
-      - ["**Direct**", "round trip ÷ 2 − control, with no array"]
-      - ["**Total**", "round trip ÷ 2 − control, with the arrays"]
-      - ["**Indirect**", total − direct]
+      - [Step, Trial, Control]
+      - [The victim warms its array, "yes", "yes"]
+      - [It switches to the partner and back, "yes", "yes"]
+      - [The partner writes an array of its own, "**yes**", "**no**"]
+      - [The victim's next walk is timed, "yes", "yes"]
+    say: The difference is the **indirect** cost. With the **direct** cost, it makes the **total**.
     notes: >-
-      The names are Li, Ding and Shen's. The indirect cost is a difference of differences of large times, so warn the room to
-      expect wide intervals, and even values below zero.
+      The names are Li, Ding and Shen's. They subtracted whole ping-pong loops, in which the walk can be a hundred times
+      the effect, so that a small error in either loop drowns it. Here the two walks are timed one after the other and
+      subtracted at once. Ask why the control switches too: so that the two differ in one thing only.
 
   - title: "Predict: where is the bend?"
     predict:
@@ -54,13 +58,26 @@ slides:
       Have the room commit to a size in KiB after the first command. The number in each row's name is the size of one array.
 
   - title: The total cost of a switch
-    chart: cache
-    curves: ["total, stride 8 B", "total, pointer chase"]
+    chart: cache-chase
     notes: >-
-      Read the axes first; each step to the right doubles the arrays. {{ bends() }} The pointer chase hides the next
-      address from the prefetcher, so its misses come one after another, while a stride of 8 bytes is easy to fetch
-      ahead. Where a whisker crosses zero, the difference is lost in its error. It does not mean that switching saves
-      time.
+      Read the axes first; the arrays grow by a factor of four from one label to the next. Have the room find the three
+      rows of the picture: level while both arrays fit, a peak where one fits and two do not, and a fall where the control
+      misses as well.
+
+  - title: The same lines, three walks
+    chart: cache
+    curves: ["total, pointer chase", "total, stride 128 B", "total, in order"]
+    notes: >-
+      {{ bends() }} The pointer chase hides the next address, so its misses come one after another. The regular walks
+      overlap their misses, and the prefetcher helps the one in order most. That the stride matters is Li, Ding and Shen's
+      second result. A hollow point is too small to measure, or lost in its error.
+
+  - title: How much can one task lose?
+    chart: polluter
+    say: The victim stays at half of L2, and only the other task grows.
+    notes: >-
+      Ask where the curve should level off, and why. Once the victim has lost every line, a larger polluter can take no
+      more from L2. The refill is limited by the victim's working set.
 
   - title: What Li, Ding and Shen found
     numbers:
@@ -83,8 +100,9 @@ slides:
     chart: shared_set
     say: Both tasks write every page. Does the gap grow with the data?
     notes: >-
-      For one page, a hand-off took {{ one }} on one CPU and {{ two }} between two. Any gap at the left is mostly chapter 9's wake-up. Any growth of the gap towards the right is lines moving between cores.
-      Ask what that suggests for a producer and a consumer that share a large buffer.
+      For one page, a hand-off took {{ one }} on one CPU and {{ two }} between two. Hardly any data moves there, so that
+      gap is chapter 9's wake-up. Only a growth of the gap towards the right is lines moving between cores. Ask what that
+      suggests for a producer and a consumer that share a large buffer.
 
   - title: Take away
     statement: |
