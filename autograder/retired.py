@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, cast
 
+from autograder.judging.diagnoses import Advice
 from autograder.results.interval import Interval
+from autograder.sections import Section
 
 T = TypeVar("T")
 IN_MEMORY = 1 << 20
@@ -14,6 +16,11 @@ NAVY = "#12395b"
 KEPT = ("Title Slide", "Title and Content", "Title Only", "Blank")
 MASTER = ((44, 18, 872, 68), (44, 94, 872, 414), (44, 512, 150, 22), (204, 512, 552, 22), (836, 512, 80, 22))
 COVER = ((72, 110, 816, 150), (72, 284, 816, 190))
+SMALL_DIFFERENCE = Advice(
+    "A refill of next to nothing falls on either side of zero, as when both arrays fit the cache.",
+    "Read it as no measurable cost; a longer run on a quiet machine narrows the interval.",
+    Section.INDIRECT_COST,
+)
 
 
 class Scratch:

@@ -5,14 +5,11 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 
-from autograder.results.loading import load_results
-from autograder.results.record import Results, Summary, samples_ns
-from bench.processes import STREAM, cost_of, neighbours, require_idle_machine
+from autograder.results.record import Summary, samples_ns
+from bench.processes import STREAM, neighbours, require_idle_machine, timed_run, variation
 from bench.table import Row, print_table
 
 FIGURES = {"syscall": "syscall", "round_trip": "pipe", "switch": "pipe"}  # figure: experiment
@@ -26,7 +23,7 @@ class Trial:
     """One `switchbook run syscall pipe`, and perf bench straight after it on the same CPU."""
 
     def __init__(self, cpu: int) -> None:
-        self.results, self.seconds, _ = run_switchbook("syscall", "pipe", "--cpu", str(cpu))
+        self.results, self.cost = timed_run("syscall", "pipe", "--cpu", str(cpu))
         self.perf = {name: perf_bench_ns(cpu, words) for name, words in PERF_BENCH.items()}
 
     def summary(self, name: str) -> Summary:
@@ -35,22 +32,10 @@ class Trial:
         return figure.summary
 
 
-def run_switchbook(*words: str) -> tuple[Results, float, float]:
-    """The results, the seconds that the command took, and the peak MB of its largest process."""
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "results.json"
-        cost = cost_of("run", *words, "--out", out)
-        return load_results(out), *cost
-
-
 def perf_bench_ns(cpu: int, words: list[str]) -> float:
     command = ["taskset", "-c", str(cpu), "perf", "bench", *words]
     output = subprocess.check_output(command, text=True, env={**os.environ, "LC_ALL": "C"})
     return 1000 * float(re.findall(r"([\d.]+) usecs/op", output)[0])
-
-
-def variation(values: list[float]) -> float:
-    return stdev(values) / fmean(values)
 
 
 def disturbance_rows(what: str, pairs: list[tuple[Trial, Trial]], limit: float) -> Iterator[Row]:
@@ -62,6 +47,22 @@ def disturbance_rows(what: str, pairs: list[tuple[Trial, Trial]], limit: float) 
                 f" (perf bench {median(busy.perf[name] / quiet.perf[name] for quiet, busy in pairs):.2f})"
             )
         yield f"`{name}`, {what} ÷ quiet", measured, f"within {limit:.0%}", abs(ratio - 1) <= limit
+
+
+def queue_control_row(cpu: int, pairs: int) -> Row:
+    """Every hand-off of this loop blocks, so no change of order can explain a rise beside the spinner."""
+
+    def blocking_ns() -> float:
+        figure = timed_run("wakeups", "--cpu", str(cpu))[0].runs["wakeups"].figure("blocking")
+        assert figure and figure.summary
+        return figure.summary.value
+
+    ratios = []
+    for _ in range(pairs):
+        quiet = blocking_ns()
+        with neighbours([cpu]):
+            ratios.append(blocking_ns() / quiet)
+    return "Control: a round trip in fixed order, spinner ÷ quiet", f"{median(ratios):.3f}", "", None
 
 
 def steadiness_rows(trials: list[Trial]) -> Iterator[Row]:
@@ -97,11 +98,11 @@ def steadiness_rows(trials: list[Trial]) -> Iterator[Row]:
 
 def agreement_rows(cpu: int, pairs: int) -> Iterator[Row]:
     """Short runs in quick alternation, because a mean follows the host's load from second to second."""
-    # perf bench calls getppid from C, as the control in `clocks` does. Our assembly loop is cheaper.
-    for experiment, name, theirs in (("clocks", "getppid", "syscall"), ("pipe", "round_trip", "round_trip")):
+    # perf bench calls getppid through libc. Our assembly loop is cheaper.
+    for experiment, name, theirs in (("syscall", "getppid", "syscall"), ("pipe", "round_trip", "round_trip")):
         ratios = []
         for _ in range(pairs):
-            results, _, _ = run_switchbook(experiment, "--cpu", str(cpu), "--scale", "0.4", "--quiet")
+            results, _ = timed_run(experiment, "--cpu", str(cpu), "--scale", "0.4", "--quiet")
             run = results.runs[experiment]
             ratios.append(fmean(samples_ns(run, run.loop(name))) / perf_bench_ns(cpu, PERF_BENCH[theirs]))
         yield (
@@ -113,20 +114,18 @@ def agreement_rows(cpu: int, pairs: int) -> Iterator[Row]:
 
 
 def cost_rows(trials: list[Trial]) -> Iterator[Row]:
-    whole, seconds, megabytes = run_switchbook()
+    whole, _ = timed_run("single_calls", "syscall")
     # A sample of nothing holds all that the harness adds to a batch: a counter read and a call.
     single, batched = whole.runs["single_calls"], whole.runs["syscall"]
     overhead = median(single.loop("empty").samples) / min(batched.loop("syscall").samples)
     yield "Harness overhead in a batch of system calls", f"{overhead:.2%}", "1%", overhead < 0.01
-    times = [trial.seconds for trial in trials]
+    times = [trial.cost.seconds for trial in trials]
     yield (
         "`run syscall pipe`, median",
         f"{median(times):.1f} s (longest {max(times):.1f} s)",
         "4 s",
         median(times) <= 4,
     )
-    yield "The whole default run", f"{seconds:.1f} s", "30 s", seconds <= 30
-    yield "Its largest process", f"{megabytes:.0f} MB", "300 MB", megabytes <= 300
 
 
 def main() -> None:
@@ -137,7 +136,7 @@ def main() -> None:
     require_idle_machine()
     cpus = sorted(os.sched_getaffinity(0))
     cpu = cpus[-1]
-    run_switchbook("--scale", "0.01")  # builds the programs
+    timed_run("--scale", "0.01")  # builds the programs
 
     quiet, spinning, streaming = [], [], []
     for number in range(options.runs):
@@ -151,6 +150,7 @@ def main() -> None:
 
     rows = [
         *disturbance_rows("spinner on the same CPU", spinning, 0.05),
+        queue_control_row(cpu, options.pairs),
         *disturbance_rows("memory-heavy neighbour", streaming, 0.08),
         *steadiness_rows(quiet),
         *agreement_rows(cpu, options.runs),

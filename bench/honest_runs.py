@@ -86,7 +86,7 @@ def verdicts_under(condition: Condition, runs: int) -> Counter[str]:
                 list(EXPERIMENTS), toolchain, lambda _: None, scale=condition.scale, verify=condition.verify
             )
             for found in judge_bytes(results.model_dump_json().encode(), condition.name):
-                verdicts["not measured" if found.value is None else found.verdict.value] += 1
+                verdicts[found.standing] += 1
                 if found.verdict is Verdict.IMPLAUSIBLE:
                     print(f"{condition.name}: {label_of(found)}: {found.message}", file=sys.stderr)
     return verdicts

@@ -3,11 +3,16 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import NamedTuple
+
+from autograder.results.loading import load_results
+from autograder.results.record import Results
 
 NOBODY = 65534
 SPIN = ("sh", "-c", "while :; do :; done")
@@ -30,6 +35,18 @@ def cost_of(*words: str | Path) -> Cost:
     if status != 0:
         sys.exit(f"{' '.join(command)} failed. Run it by hand to see why.")
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def timed_run(*words: str) -> tuple[Results, Cost]:
+    """`switchbook run` with these words."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "results.json"
+        cost = cost_of("run", *words, "--out", out)
+        return load_results(out), cost
+
+
+def variation(values: Sequence[float]) -> float:
+    return stdev(values) / fmean(values)
 
 
 def require_idle_machine() -> None:

@@ -4,13 +4,14 @@
 %include "counter.inc"
 
 SYS_getppid     equ     110
+APART           equ     1024            ; bytes. On Zen 4, a loop close by slowed the bare call.
 
         section .text
         global  syscall_loop, wrapped_loop, call_loop, counter_loop, empty_loop
 
 ; long syscall_loop(long count)
 ; Makes `count` getppid calls. Stops at a failure and returns its negated errno.
-        align   64
+        align   APART
 syscall_loop:
 .next:  mov     eax, SYS_getppid        ; reloaded each time: the result replaces it
         syscall                         ; the CPU keeps rip in rcx and the flags in r11
@@ -22,7 +23,7 @@ syscall_loop:
 
 ; void wrapped_loop(long count)
 ; Makes each getppid call inside a function, as libc does, so that a return follows the crossing.
-        align   64
+        align   APART
 wrapped_loop:
         push    rbx                     ; our caller's; this also makes rsp a multiple of 16
         mov     rbx, rdi
@@ -41,7 +42,7 @@ get_parent:
 
 ; void call_loop(long count)
 ; The control: calls a function that stays in user mode.
-        align   64
+        align   APART
 call_loop:
         push    rbx                     ; our caller's; this also makes rsp a multiple of 16
         mov     rbx, rdi                ; a function may overwrite rdi, but must preserve rbx
@@ -58,7 +59,7 @@ do_nothing:
 
 ; void counter_loop(long count)
 ; What one look at the counter costs.
-        align   64
+        align   APART
 counter_loop:
 .next:  read_counter
         dec     rdi
@@ -67,7 +68,7 @@ counter_loop:
 
 ; void empty_loop(long count)
 ; What the counting itself costs.
-        align   64
+        align   APART
 empty_loop:
 .next:  dec     rdi
         jnz     .next

@@ -27,9 +27,8 @@ class Choice:
 
     samples: Indices
     passes: Indices  # in which each was taken
-    probe_per_link: (
-        float  # in their rounds. The chain hardly notices a neighbour, so this omits the clock speed.
-    )
+    # The chain hardly notices a neighbour, so this ratio, in their rounds, leaves out the clock speed.
+    probe_per_link: float
 
 
 class Rounds:

@@ -11,9 +11,7 @@ class Experiment:
     chapter: int
     seconds: float
     after: str = ""  # whose experiment this repeats
-    patience: float = (
-        0  # further seconds for the whole run to spend, if the core is shared nearly all the time
-    )
+    patience: float = 0  # further seconds that the run may spend, if the core is nearly always shared
     assembly: bool = False  # links code from asm/, so on x86-64 it needs nasm
     sized_by: str = ""  # the fact that sizes its job: times compare only between runs that agree in it
     starts: int = 1  # times as many passes, where the pages that each happens to get make the difference

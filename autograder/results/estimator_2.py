@@ -31,9 +31,7 @@ class Term:
     times: Numbers
     choice: Choice
     statistic: str
-    step: (
-        float  # The least that it can tell: one step of the counter, and for a pair a sliver of the control.
-    )
+    step: float  # the least that it can tell: a step of the counter, and a sliver of any control
 
     def of(self, times: Numbers) -> tuple[float, float]:
         """The statistic of some of the samples, and its standard error."""

@@ -37,8 +37,7 @@ static inline void pollute(void *state)
     }
 }
 
-/* Not timed. It warms in order, since during a slow chase a shared L3 would lose the lines again.
- */
+/* Not timed. It warms in order: during a slow chase, a shared L3 would lose the lines again. */
 static inline void warm_and_lose_the_cpu(void *state)
 {
     const struct trial *trial = state;

@@ -11,15 +11,15 @@ enum { ROUNDS_PER_LOOK = 64 };
 struct phase {
     struct record *records[MAX_LOOPS];
     int count;
-    int weight; /* its share of the time */
+    double weight; /* its share of the time */
     long rounds;
     uint64_t all_rounds_ns, longest_round_ns;
 };
 
 /* Each rival makes a loop's turns longer, so it needs more time for as many samples. */
-static int weight(const struct loop *loop)
+static double weight(const struct loop *loop)
 {
-    return loop->not_measured ? 0 : 1 + loop->rivals;
+    return loop->not_measured ? 0 : 1.0 + loop->rivals;
 }
 
 static struct phase phase_numbered(int number)
@@ -64,8 +64,7 @@ static void close_witnesses(struct record *record)
     }
 }
 
-/* Whichever of a pair goes second finds the outer caches warmer, so they change places each round.
- */
+/* The second of a pair finds the outer caches warmer, so the two change places each round. */
 static void swap_pairs(struct phase *phase)
 {
     for (struct record **at = phase->records; at + 1 < phase->records + phase->count; at++) {
@@ -95,8 +94,7 @@ static void take_turns(struct phase *phase, uint64_t end_ns)
     }
 }
 
-/* A program that was stopped, or a VM that was paused, shows as one round far longer than the rest.
- */
+/* A stopped program, or a paused VM, shows as one round far longer than the rest. */
 static void note_pause(const struct phase *phase)
 {
     if (phase->rounds < 2)
@@ -130,7 +128,7 @@ static void measure_phase(struct phase *phase, double seconds, double patience, 
 
 static void measure(void)
 {
-    int all_weights = 0;
+    double all_weights = 0;
     plan.phase_count = 1;
     for (int i = 0; i < plan.record_count; i++) {
         const struct loop *loop = &plan.records[i].loop;
@@ -145,7 +143,7 @@ static void measure(void)
     struct instant start = read_instant();
     for (int number = 0; number < plan.phase_count; number++) {
         struct phase phase = phase_numbered(number);
-        double seconds = all_weights ? options.seconds * phase.weight / all_weights : 0;
+        double seconds = all_weights > 0 ? options.seconds * phase.weight / all_weights : 0;
         if (phase.weight > 0 || number == 0)
             measure_phase(&phase, seconds, number == 0 ? options.patience : 0, counted);
         plan.rounds[number] = phase.rounds;
