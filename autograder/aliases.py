@@ -80,6 +80,7 @@ ALIASES = {
     "autograder.readers.xlsx": "autograder.io.xlsx",
     "autograder.record": "autograder.results.record",
     "autograder.rules.": "autograder.judging.rules.",
+    "autograder.rules.readings:SMALL_DIFFERENCE": "autograder.retired",
     "autograder.schema": "autograder.results.schema",
     "switchbook.book.amounts": "switchbook.present.amounts",
     "switchbook.book.amounts:format_number": "autograder.io.formatting",

@@ -112,7 +112,7 @@ class Loop(Model):
 
     @property
     def only_waits(self) -> bool:
-        """It is alone among rivals, so its time is set by the scheduler's clock and not by the core's speed."""
+        """It is alone among rivals, so the scheduler's clock sets its time, not the core's speed."""
         return {task.role for task in self.tasks} == {"timer", "rival"}
 
     @property

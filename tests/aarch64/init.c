@@ -47,6 +47,7 @@ int main(void)
     run("syscall", false);
     run("pipe", false);
     run("futex", false);
+    run("run_queue", false);
     run("pid_cache", false);
     run("user_switch", false);
     return reboot(RB_POWER_OFF);

@@ -1,6 +1,7 @@
 import getpass
 import json
 import os
+import resource
 import shutil
 import socket
 import subprocess
@@ -56,12 +57,7 @@ def test_results_fit_the_schema_name_nobody_and_pass_the_check(cli, run, out):
     checked = cli("check", out, "--json")
     assert checked.returncode == 0, checked.stdout
     quantities = [finding["quantity"] for finding in json.loads(checked.stdout)["findings"]]
-    assert [quantities.count(name) for name in ("syscall", "pipe_self", "round_trip", "switch")] == [
-        1,
-        1,
-        1,
-        1,
-    ]
+    assert all(quantities.count(name) == 1 for name in ("syscall", "pipe_self", "round_trip", "switch"))
 
 
 def test_one_experiment_is_updated_and_the_others_are_kept(run, out):
@@ -177,3 +173,31 @@ def test_programs_are_copied_and_built_without_overwriting_edits(cli, tmp_path):
     assert cli("programs", folder).returncode == 0
     assert subprocess.run(folder / "build/bin/getpid").returncode == 7
     assert subprocess.run(folder / "build/bin/hello", capture_output=True).stdout.startswith(b"Hello")
+
+
+def test_an_experiment_that_cannot_start_does_not_cost_the_rest(run, out):
+    run("getpid", "interference")  # builds them
+
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16))
+
+    out.unlink()
+    result = run("interference", "getpid", preexec_fn=few_files)
+    results = load_results(out)
+    assert (result.returncode, list(results.runs), list(results.failures)) == (1, ["getpid"], ["interference"])
+    assert "Too many open files" in result.stderr
+    assert run("interference").returncode == 0
+    assert not load_results(out).failures
+
+
+def test_a_failure_of_the_second_count_keeps_the_times(run, out, needs, tmp_path):
+    needs("strace")
+    environment = path_without(tmp_path, "perf", "strace")
+    strace = tmp_path / "bin/strace"
+    strace.write_text('#!/bin/sh\ncase "$*" in *getpid*) echo broken >&2; exit 1;; esac\nexec /usr/bin/strace "$@"')
+    strace.chmod(0o755)
+    result = run("getpid", "vdso", "--verify", env=environment)
+    results = load_results(out)
+    assert (result.returncode, list(results.runs)) == (1, ["getpid", "vdso"])
+    assert results.recount_gaps.keys() & results.runs.keys() == {"getpid"}
+    assert results.runs["vdso"].loop("clock_syscall").recount

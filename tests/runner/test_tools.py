@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from switchbook.measuring.counting import read_perf_counts
+from switchbook.measuring.counting import _with_perf, read_perf_counts
 from switchbook.measuring.machine import describe_machine
 from switchbook.measuring.probe import run_probe
 from switchbook.measuring.timeline import read_events, record_timeline
@@ -76,6 +76,20 @@ def test_machine_description(toolchain, tmp_path, files, expected):
         (tmp_path / name).write_text(text)
     probe = run_probe(toolchain).model_copy(update={"hypervisor": ""})
     assert describe_machine(toolchain, probe, tmp_path).model_dump(include=set(expected)) == expected
+
+
+HYBRID_PERF = """#!/bin/sh
+case "$*" in *--no-scale*) big=900 small=100 ;; *) big=1000 small=1000 ;; esac
+while [ "$1" != -o ]; do shift; done
+printf '%s\\n' "$big;;cpu_core/instructions/;9;90.00;;" "$small;;cpu_atom/instructions/;1;10.00;;" >"$2"
+"""
+
+
+def test_perf_does_not_scale_each_kind_of_core_up_to_the_whole_run(tmp_path, monkeypatch):
+    (tmp_path / "perf").write_text(HYBRID_PERF)
+    (tmp_path / "perf").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert _with_perf(["true"], {"instructions"}) == {"instructions": 1000}
 
 
 OLDER_PERF = """#!/bin/sh
