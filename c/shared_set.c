@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+enum { BATCH_US = 300 };
 enum { PAGE_KIB = 4 }; /* the unit of his plots, whatever the size of this machine's pages */
 
 struct set {
@@ -52,13 +53,15 @@ static void add_pair(const char *name, const char *curve, enum placement placeme
     struct set *set = private_memory(sizeof *set);
     *set = *(struct set *)control->state;
     set->turn = new_futex();
+    if (placement != SAME_CPU) /* or the control would pay for fetching the lines back */
+        set->pages = shared_memory(set->bytes);
     long kib = (long)(set->bytes / 1024);
     const struct loop *pair = add_loop((struct loop){.name = text("pair_%s_%ld", name, kib),
                                                      .run = round_trips,
                                                      .partner = partner,
                                                      .state = set,
                                                      .placement = placement,
-                                                     .batch_us = 300});
+                                                     .batch_us = BATCH_US});
     add_figure((struct figure){.name = text("%s_%ld", name, kib),
                                .quantity = "switch_total",
                                .about = text("%s, %ld KiB shared, less the writing", curve, kib),
@@ -72,8 +75,8 @@ static void add_size(long kib)
     struct set *set = private_memory(sizeof *set);
     set->bytes = (size_t)kib * 1024;
     set->pages = shared_memory(set->bytes);
-    const struct loop *control =
-        add_loop((struct loop){.name = text("alone_%ld", kib), .run = alone, .state = set});
+    const struct loop *control = add_loop((struct loop){
+        .name = text("alone_%ld", kib), .run = alone, .state = set, .batch_us = BATCH_US});
     add_figure((struct figure){.name = text("page_%ld", kib),
                                .quantity = "user_work",
                                .about = text("control: writing one 4 KiB page of %ld KiB", kib),

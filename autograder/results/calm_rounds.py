@@ -15,6 +15,7 @@ from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Loop, Run
 
 CALM_WITHIN = 0.03  # of the core's best
 LEAST_ROUNDS = 5  # If fewer are calm, the calmest stand in.
+LEAST_PASSES = 3  # Likewise, since one pass cannot show how passes differ.
 
 Numbers = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -64,8 +65,13 @@ class Rounds:
             return Choice(np.arange(count), self._stretches[0][rounds], 0)
         crowding = self._crowding[rounds]
         limit = max(self._best * (1 + CALM_WITHIN), _nth(crowding, enough - 1))
-        samples = np.flatnonzero(crowding <= limit)
-        return Choice(samples, self._stretches[0][rounds[samples]], self._typical_ratio(rounds[samples]))
+        passes = self._stretches[0][rounds]
+        chosen = crowding <= limit
+        calmest = {number: crowding[passes == number].min() for number in set(passes.tolist())}
+        for number in sorted(calmest, key=lambda number: (calmest[number], number))[:LEAST_PASSES]:
+            chosen |= (passes == number) & (crowding == calmest[number])
+        samples = np.flatnonzero(chosen)
+        return Choice(samples, passes[samples], self._typical_ratio(rounds[samples]))
 
     def _rounds_of(self, loop: Loop) -> Indices:
         if not len(self._probe) or not self._table.any() or not self.took_turns([loop]):
@@ -97,6 +103,14 @@ class Rounds:
     def _typical_ratio(self, rounds: Indices) -> float:
         links = self._chain[rounds * len(self._chain) // len(self._probe)] if len(self._chain) else np.ones(1)
         return _nth(self._crowding[rounds], len(rounds) // 2) / max(_nth(links, len(links) // 2), 1)
+
+    @cached_property
+    def clock_spread(self) -> float:
+        """The standard deviation of the core's clock from pass to pass, as a share of it."""
+        if len(self._table) < LEAST_PASSES or len(self._chain) != len(self._probe) or not self._chain.all():
+            return 0
+        by_pass = np.split(self._chain, np.flatnonzero(np.diff(self._stretches[0])) + 1)
+        return float(np.log([_nth(links, len(links) // 10) for links in by_pass]).std())
 
     @cached_property
     def best_ratio(self) -> float:

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograder.results.calm_rounds import Choice, Numbers, Rounds, lost_share, rounds_of
+from autograder.results.calm_rounds import LEAST_PASSES, Choice, Numbers, Rounds, lost_share, rounds_of
 from autograder.results.record import CYCLE_LOOP, Figure, Loop, Run, Summary, ns_per_tick
 
 QUANTILES = {"floor": 0.05, "median": 0.5}  # Unlike a minimum, a quantile does not fall as samples are added.
-LEAST_PASSES = 3
 BLOCKS = 6  # Each is a pass, or several in a row; with too few passes, a stretch of the samples.
 NORMAL = 1.96  # 95%
 STUDENT_T = {3: 4.30, 4: 3.18, 5: 2.78, 6: 2.57}  # 95%, by the number of blocks
@@ -78,7 +77,8 @@ def summarise(run: Run, figure: Figure) -> Summary | None:
         errors += [NORMAL * math.sqrt(2) * error, term.weight * term.step]  # √2: the repeat errs as well
 
     within = math.hypot(*errors, RESOLUTION * value)
-    between = math.hypot(beyond_chance(blocks_of(terms), value), lost * value if shared else 0)
+    clock = NORMAL * math.sqrt(2) * rounds.clock_spread * abs(value)  # The calm rounds all had much the same.
+    between = math.hypot(max(beyond_chance(blocks_of(terms), value), clock), lost * value if shared else 0)
     error = math.hypot(within, between)
     # Only a difference can be below zero. For the rest, the interval reaches down by the same factor as up.
     return Summary.model_construct(

@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from autograder.results.calm_rounds import rounds_of
+from autograder.results.calm_rounds import LEAST_PASSES, rounds_of
 from autograder.results.estimate import summarise
-from autograder.results.estimator_2 import LEAST_PASSES, RESOLUTION, STUDENT_T, blocks_of, terms_of
+from autograder.results.estimator_2 import RESOLUTION, STUDENT_T, blocks_of, terms_of
 from autograder.results.interval import Interval
 from autograder.results.record import Figure, Run
 

@@ -18,8 +18,11 @@ static inline void function_calls(void *unused, long count)
         do_nothing();
 }
 
-/* getppid, because no libc can cache it: the parent may exit at any moment. */
-static inline void getppid_calls(void *unused, long count)
+/*
+ * getppid, because no libc can cache it: the parent may exit at any moment. The loop starts a page
+ * in every program, since where code lies can change its speed.
+ */
+__attribute__((aligned(4096))) static inline void getppid_calls(void *unused, long count)
 {
     (void)unused;
     for (long i = 0; i < count; i++)

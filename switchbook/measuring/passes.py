@@ -10,10 +10,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
-from autograder.results.calm_rounds import probe_cycles, rounds_of
+from autograder.results.calm_rounds import LEAST_PASSES, probe_cycles, rounds_of
 from autograder.results.catalogue import Experiment
 from autograder.results.estimate import ESTIMATORS, with_summaries
-from autograder.results.estimator_2 import LEAST_PASSES
 from autograder.results.record import Run
 from switchbook.measuring.joining import can_join, joined
 
@@ -133,10 +132,10 @@ def _spread_out(attempts: list[Attempt]) -> list[Attempt]:
 
 
 def _neediest(attempts: list[Attempt], in_time: bool) -> Attempt | None:
-    """Whichever has hardly had the core to itself. Else the most wide intervals for the time spent."""
+    """The cheapest that has hardly had the core to itself. Else the most wide intervals for the time."""
     free_core = _free_core(attempts)
     able = [one for one in attempts if one.failure is None and len(one.passes) < MOST_PASSES]
     if short := [one for one in able if one.calm_passes(free_core) < (LEAST_PASSES if in_time else 1)]:
-        return min(short, key=lambda one: (one.calm_passes(free_core), one.seconds_spent))
+        return min(short, key=lambda one: (1 + one.calm_passes(free_core)) * one.seconds_spent)
     wide = [one for one in able if in_time and one.wide_figures(free_core)]
     return max(wide, key=lambda one: one.wide_figures(free_core) / one.seconds_spent**2, default=None)
