@@ -11,20 +11,20 @@ from autograder.judging.finding import Verdict
 from autograder.judging.judge import judge_bytes
 from autograder.results.calm_rounds import rounds_of
 from autograder.results.quantities import Quantity
-from autograder.results.record import SHARE_LOOP, Results, Run, Summary
+from autograder.results.record import CYCLE_LOOP, SHARE_LOOP, Results, Run, Summary, samples_ns
 from bench.processes import neighbours, require_idle_machine, timed_run, variation
 from bench.table import Row, print_table
 
 NEXT_TO_NOTHING_NS = 200
 FLAT = 0.15  # of the peak
+WITH_GETPPID = ("syscall", "clocks", "pid_cache", "yield", "sleep", "user_switch", "buffering")
 SAME_LOOP = {
-    "`getppid` through libc": [
-        "syscall/getppid", "single_calls/batched", "clocks/getppid", "pid_cache/getppid",
-        "yield/getppid", "sleep/getppid", "user_switch/getppid", "buffering/getppid",
-    ],
-    "the pipe round trip": ["pipe/round_trip", "wakeups/usual", "placement/same_cpu"],
+    "`getppid` through libc": [f"{experiment}/getppid" for experiment in WITH_GETPPID],
+    "the pipe round trip": ["pipe/round_trip", "wakeups/usual"],
     "the switch": ["pipe/switch", "wakeups/switch_usual", "cache/direct"],
-}  # fmt: skip
+    "`getppid` as a floor and as a median": ["syscall/getppid", "single_calls/batched"],
+    "the futex round trip as a floor and as a median": ["futex/processes", "placement/same_cpu"],
+}
 
 Repeats = dict[str, list[Summary]]  # by experiment/figure
 
@@ -84,14 +84,18 @@ def verdict_row(runs: list[Results]) -> Row:
     return "Unusual figures in each run", ", ".join(map(str, counts)), "3", max(counts) <= 3
 
 
-def calm_row(runs: list[Results]) -> Row:
-    """The control. The probe runs no code of any experiment, so what slows it is the host."""
+def control_rows(runs: list[Results]) -> Iterator[Row]:
+    """These loops run no code of any experiment, so what moves them is the host."""
 
     def calm_share(results: Results) -> float:
         probes = [(run, run.loop(SHARE_LOOP)) for run in results.runs.values()]
         return median(len(rounds_of(run).calm(probe).samples) / len(probe.samples) for run, probe in probes)
 
-    return "Control: rounds with a free core", ", ".join(f"{calm_share(one):.0%}" for one in runs), "", None
+    def clock_ghz(results: Results) -> float:
+        return 1 / median(median(samples_ns(run, run.loop(CYCLE_LOOP))) for run in results.runs.values())
+
+    yield "Control: calm rounds", ", ".join(f"{calm_share(one):.0%}" for one in runs), "", None
+    yield "Control: the core's clock, GHz", ", ".join(f"{clock_ghz(one):.2f}" for one in runs), "", None
 
 
 def chase_curve(run: Run) -> dict[float, float]:
@@ -147,7 +151,7 @@ def main() -> None:
             verdict_row(quiet),
             ("The default run, median", f"{seconds:.0f} s", "60 s", seconds <= 60),
             ("Its largest process", f"{megabytes:.0f} MB", "300 MB", megabytes <= 300),
-            calm_row(quiet),
+            *control_rows(quiet),
         ]
     )
     print("\nThese varied more:", ", ".join(unsteady_figures(quiet)) or "none")

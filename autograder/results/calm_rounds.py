@@ -107,10 +107,11 @@ class Rounds:
     @cached_property
     def clock_spread(self) -> float:
         """The standard deviation of the core's clock from pass to pass, as a share of it."""
-        if len(self._table) < LEAST_PASSES or len(self._chain) != len(self._probe) or not self._chain.all():
+        if not (self._table.any() and len(self._chain) == len(self._probe) > 0 and self._chain.all()):
             return 0
         by_pass = np.split(self._chain, np.flatnonzero(np.diff(self._stretches[0])) + 1)
-        return float(np.log([_nth(links, len(links) // 10) for links in by_pass]).std())
+        clocks = np.log([_nth(links, len(links) // 10) for links in by_pass])
+        return float(clocks.std(ddof=1)) if len(clocks) >= LEAST_PASSES else 0
 
     @cached_property
     def best_ratio(self) -> float:

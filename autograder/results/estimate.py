@@ -45,12 +45,16 @@ def with_summaries(run: Run, estimator: int | None = None) -> Run:
 def upper_bound(run: Run, figure: Figure, summary: Summary) -> float | None:
     """If a cache refill is too small to measure, what it is less than. That is a sound result.
 
-    None if the figure stands clear of zero, or if its error is so large that a real refill could hide in it.
+    None if the figure is clearly above zero, or if it errs so widely that a real refill could hide in that.
+    A figure below zero shows by how much the method errs, so its sign does not make the bound any tighter.
     """
+    bound = max(summary.high, -summary.low)
+    if figure.quantity == Quantity.SWITCH_INDIRECT and summary.high < 0:
+        return bound if bound <= SMALL_NS else None
     if figure.quantity not in (Quantity.SWITCH_INDIRECT, Quantity.SWITCH_TOTAL) or not summary.interval.lost:
         return None
     longest = max(min(loop.samples) * ns_per_tick(run, loop) for _, loop in run.terms(figure))
-    return summary.high if 0 < summary.high <= max(SMALL_SHARE * longest, SMALL_NS) else None
+    return bound if 0 < bound <= max(SMALL_SHARE * longest, SMALL_NS) else None
 
 
 def switches_per_op(run: Run, figure: Figure) -> float | None:

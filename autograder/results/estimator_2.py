@@ -77,7 +77,8 @@ def summarise(run: Run, figure: Figure) -> Summary | None:
         errors += [NORMAL * math.sqrt(2) * error, term.weight * term.step]  # √2: the repeat errs as well
 
     within = math.hypot(*errors, RESOLUTION * value)
-    clock = NORMAL * math.sqrt(2) * rounds.clock_spread * abs(value)  # The calm rounds all had much the same.
+    # The calm rounds all had much the same clock, and the next run may have another.
+    clock = STUDENT_T[BLOCKS] * math.sqrt(2) * rounds.clock_spread * abs(value)
     between = math.hypot(max(beyond_chance(blocks_of(terms), value), clock), lost * value if shared else 0)
     error = math.hypot(within, between)
     # Only a difference can be below zero. For the rest, the interval reaches down by the same factor as up.
@@ -139,7 +140,10 @@ def blocks_of(terms: list[Term], together_with: Sequence[Term] = ()) -> Blocks:
     parts = np.array([[term.of(piece) for piece in own] for term, own in zip(terms, pieces, strict=True)])
     weights = np.array([len(piece) for piece in pieces[0]])
     errors = np.sqrt((parts[:, :, 1] ** 2).sum(axis=0))
-    return Blocks(parts[:, :, 0].sum(axis=0), errors, weights / weights.sum())
+    # A block of a few samples cannot show its own error, so that of the whole is scaled up for it.
+    whole = math.hypot(*(term.of(times)[1] for term, (times, _) in zip(terms, calm, strict=True)))
+    shares = weights / weights.sum()
+    return Blocks(parts[:, :, 0].sum(axis=0), np.maximum(errors, whole / np.sqrt(shares)), shares)
 
 
 def _passes_in(choice: Choice) -> set[int]:

@@ -1,4 +1,7 @@
-/* A figure from its samples, for a program that is run by hand. Estimator 2 does the same. */
+/*
+ * A figure from its samples, for a program that is run by hand. Estimator 2 gives the same for one
+ * pass, unless it calls the figure disturbed.
+ */
 #include "internal.h"
 
 #include <math.h>

@@ -48,7 +48,8 @@ def test_table(printed, run):
     assert rows.keys() == {"figure", "CPU", *(figure.name for figure in run.figures)}
     for figure in run.figures:
         row = rows[figure.name]
-        summary = summarise(run, figure.model_copy(update={"statistic": "floor"}))
+        first_column = "paired" if figure.statistic == "paired" else "floor"
+        summary = summarise(run, figure.model_copy(update={"statistic": first_column}))
         if summary is None:
             assert row.startswith("not measured")
             continue

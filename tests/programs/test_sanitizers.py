@@ -70,7 +70,7 @@ def test_a_text_that_was_left_out_is_empty(odd_plans, plan):
         ("negative_partners", "negative"),
         ("countless_rivals", "more than 34 tasks"),
         ("countless_partners", "more than 34 tasks"),
-        ("unknown_statistic", "FLOOR, MEDIAN or MEAN"),
+        ("unknown_statistic", "FLOOR, MEDIAN, MEAN or PAIRED"),
     ],
 )
 def test_an_impossible_loop_is_refused_by_name(odd_plans, plan, complaint):

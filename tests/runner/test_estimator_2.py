@@ -103,10 +103,10 @@ def test_whatever_slows_both_of_a_pair_cancels(spells, extra):
     assert first(refill([round(ns) for ns in around(spells, 10)], [extra] * 60)).value == extra
 
 
-@pytest.mark.parametrize("ns", [-30, 0, 30])
+@pytest.mark.parametrize("ns", [-300, -30, 0, 30])
 def test_a_refill_too_small_to_measure_is_a_bound_whatever_its_sign(ns):
     found = finding(refill([20_000] * 600, [ns] * 600))
-    assert (found.verdict, found.bound) == ("plausible", found.high)
+    assert (found.verdict, found.bound) == ("plausible", pytest.approx(abs(ns) + found.high - ns))
     assert "Too small to measure" in found.message
 
 

@@ -184,7 +184,11 @@ def test_an_experiment_that_cannot_start_does_not_cost_the_rest(run, out):
     out.unlink()
     result = run("interference", "getpid", preexec_fn=few_files)
     results = load_results(out)
-    assert (result.returncode, list(results.runs), list(results.failures)) == (1, ["getpid"], ["interference"])
+    assert (result.returncode, list(results.runs), list(results.failures)) == (
+        1,
+        ["getpid"],
+        ["interference"],
+    )
     assert "Too many open files" in result.stderr
     assert run("interference").returncode == 0
     assert not load_results(out).failures
@@ -194,7 +198,9 @@ def test_a_failure_of_the_second_count_keeps_the_times(run, out, needs, tmp_path
     needs("strace")
     environment = path_without(tmp_path, "perf", "strace")
     strace = tmp_path / "bin/strace"
-    strace.write_text('#!/bin/sh\ncase "$*" in *getpid*) echo broken >&2; exit 1;; esac\nexec /usr/bin/strace "$@"')
+    strace.write_text(
+        '#!/bin/sh\ncase "$*" in *getpid*) echo broken >&2; exit 1;; esac\nexec /usr/bin/strace "$@"'
+    )
     strace.chmod(0o755)
     result = run("getpid", "vdso", "--verify", env=environment)
     results = load_results(out)
