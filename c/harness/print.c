@@ -24,7 +24,7 @@ static double switches_per_op(const struct figure *figure)
                 total += task->counted ? term->weight * count / (double)operations(record) : NAN;
         }
     }
-    return total;
+    return total < 0 && total > -0.5 ? 0 : total; /* a stray preemption in the control */
 }
 
 static const char *time_text(double ns)

@@ -2,10 +2,10 @@
 
 import re
 
-# From the kernel's Documentation/admin-guide/hw-vuln and arch/x86/entry. The dearest for a system call come first.
+# From the kernel's Documentation/admin-guide/hw-vuln. The dearest for a system call come first.
 MEANINGS = {
     r"\bPTI\b": "changes page tables on every entry and exit",
-    r"(?<!Automatic )(?<!Enhanced )\bIBRS\b(?!: )": "restricts guessing on every entry, and lifts that on exit",
+    r"(?<!Automatic )(?<!Enhanced )\bIBRS\b(?!: )": "restricts guessing on every entry, until the exit",
     r"Clear CPU buffers(?! attempted)": "wipes buffers on every exit",
     r"BHI:? SW loop|(?<!not )\bBHB\b": "clears the history of branches on every entry",
     r"Safe RET|untrained return thunk": "defeats the guess at every return in the kernel",

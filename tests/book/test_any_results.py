@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache, partial
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -147,6 +148,20 @@ def test_a_page_copes_with_any_outcome(fill, name):
             assert len(re.findall(slip, text)) <= len(re.findall(slip, read_template(name))), (case, slip)
         if name in CHAPTER_PAGES and case in ("not measured", "the other way round"):
             assert text != usual, case
+
+
+@cache
+def of_format_1():
+    return load_results(Path(__file__).parents[1] / "formats/version-1/reference.json")
+
+
+@pytest.mark.parametrize("name", CHAPTER_PAGES)
+def test_results_of_the_first_release_still_fill_the_chapters(fill, name):
+    text = fill(name, of_format_1())
+    if name in (CHAPTER_PAGES[2], CHAPTER_PAGES[9]):
+        assert "earlier release" in text
+    elif name != CHAPTER_PAGES[8]:  # These three have experiments that it lacked.
+        assert text.count("{div} gap") <= fill(name, thinned()).count("{div} gap")
 
 
 @pytest.mark.parametrize("name", CHAPTER_PAGES)

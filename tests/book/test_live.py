@@ -77,12 +77,18 @@ def test_times_far_apart_are_not_called_the_same_however_wide_their_errors():
 
 def test_a_disturbed_figure_is_owned_up_to(fill, reference, monkeypatch):
     monkeypatch.setattr(Live, "refutation", lambda *_: None)
-    loop = reference.runs["syscall"].loop("syscall")
-    loop.samples[0] = min(loop.samples) * 7 // 10
+    reference.runs["syscall"].free_core_cycles /= 2
     text = fill(CALL)
     assert "It took" in text
     assert "disturbed" in text
     assert "{div} gap" not in text  # the dashed box is for what is missing
+
+
+def test_figures_of_different_runs_are_owned_up_to(fill, reference):
+    both = '{% live %}{{ fig("pipe.switch").versus(fig("syscall.syscall")) }}{% endlive %}'
+    assert "different runs" not in fill(both)
+    reference.runs["pipe"].invocation = "2020-01-01T00:00:00Z"
+    assert "different runs" in fill(both)
 
 
 def test_else_replaces_the_note_and_an_inner_gap_spares_the_outer_passage(fill, reference):

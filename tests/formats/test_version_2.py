@@ -54,7 +54,7 @@ def test_each_run_is_verified_by_its_own_estimator(results, monkeypatch):
         version, after = saved(results)
     assert version == 2
     assert (after["syscall"].value, after["tai"].value) == (2 * before["syscall"].value, before["tai"].value)
-    assert {found.verdict.value for found in after.values()} == {"plausible"}
+    assert [found.verdict for found in after.values()] == [found.verdict for found in before.values()]
     with pytest.raises(UserError, match=r"file: was summarised by estimator 99.*newer Switchbook"):
         saved(results)
 
