@@ -28,6 +28,12 @@ static void alone(void *set, long count)
         overwrite(set);
 }
 
+/* A cache can take many laps to adapt to a large set, and the control comes first. */
+static void settle(void *set)
+{
+    alone(set, 20);
+}
+
 static void round_trips(void *state, long count)
 {
     const struct set *set = state;
@@ -75,8 +81,11 @@ static void add_size(long kib)
     struct set *set = private_memory(sizeof *set);
     set->bytes = (size_t)kib * 1024;
     set->pages = shared_memory(set->bytes);
-    const struct loop *control = add_loop((struct loop){
-        .name = text("alone_%ld", kib), .run = alone, .state = set, .batch_us = BATCH_US});
+    const struct loop *control = add_loop((struct loop){.name = text("alone_%ld", kib),
+                                                        .run = alone,
+                                                        .before_turn = settle,
+                                                        .state = set,
+                                                        .batch_us = BATCH_US});
     add_figure((struct figure){.name = text("page_%ld", kib),
                                .quantity = "user_work",
                                .about = text("control: writing one 4 KiB page of %ld KiB", kib),

@@ -8,7 +8,7 @@ from autograder.results import estimator_1, estimator_2
 from autograder.results.quantities import Quantity
 from autograder.results.record import Figure, Loop, Run, Summary, ns_per_tick
 
-SMALL_SHARE, SMALL_NS = 0.25, 1000  # of the walk in which a refill was sought; or simply small
+SMALL_SHARE, SMALL_NS = 0.1, 1000  # of the walk in which a refill was sought; or simply small
 
 STRAY = 0.5  # per operation
 

@@ -7,10 +7,10 @@ from typing import Literal
 from autograder.io.locate import reference_run
 from autograder.judging.finding import Finding, Verdict
 from autograder.judging.judge import judge_run
-from autograder.results.calm_rounds import rounds_of
+from autograder.results.calm_rounds import LEAST_PASSES, rounds_of
 from autograder.results.catalogue import EXPERIMENTS
 from autograder.results.estimate import recount_per_op, summarise, switches_per_op, upper_bound
-from autograder.results.estimator_2 import LEAST_PASSES, blocks_of, terms_of
+from autograder.results.estimator_2 import blocks_of, terms_of
 from autograder.results.interval import Interval
 from autograder.results.loading import load_results
 from autograder.results.pairing import ratio_of

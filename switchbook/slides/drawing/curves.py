@@ -104,6 +104,8 @@ def _set_axis(
     native.tick_label_position = XL_TICK_LABEL_POSITION.LOW
     if axis.scale == "log":
         native._element.scaling.insert(0, drawing_xml(f'<c:logBase val="{base}"/>'))
+        if ends[0] >= 1:  # LibreOffice would print 4095.99999999999
+            native.tick_labels.number_format, native.tick_labels.number_format_is_linked = "0", False
     native.major_unit = base if axis.scale == "log" else parts.tick_step(*ends)
     brief = axis.label.partition(",")[0]  # The whole of it is in the notes.
     parts.title_axis(canvas, native, brief if unit == "tasks" else f"{brief} ({unit})")
