@@ -69,7 +69,7 @@ EXPERIMENTS = {experiment.name: experiment for experiment in (
                "How much must the other process touch before yours suffers?", 10, 0.8, sized_by="l2_kib",
                starts=3),
     Experiment("subtraction", "Cache pollution, by subtraction",
-               "Does the difference of two loops give the same total cost?", 10, 0.6, LI, starts=2),
+               "Does the difference of two loops give the same total cost?", 10, 0.9, LI, starts=3),
     Experiment("shared_set", "A shared working set",
                "What does a hand-off cost when both processes write the same pages?", 10, 1.5, SIGOURE),
     Experiment("event_loop", "Threads against an event loop",

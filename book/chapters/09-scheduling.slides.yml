@@ -85,8 +85,8 @@ slides:
     say: Beside eight busy tasks, the mean wait after giving way was **{{ wait }}**.
     notes: >-
       Have someone read the unit off the axis, and compare it with the cost of a switch. Then have the room read the
-      formula off the plot: the wait is about the larger of the interval between timer interrupts and rivals × slice. The
-      level part gives the interval, and the last point over eight gives the slice, {{ wait / 8 }}. A short sleep beside
+      formula off the plot: the wait is about rivals × slice, rounded up to whole intervals between timer interrupts. The
+      level part gives the interval, and the last point over eight gives about the slice, {{ wait / 8 }}. A short sleep beside
       the same eight took {{ nap }}. A waking task gets the CPU at once only if its deadline is the earliest; otherwise it
       too waits for an interrupt.
 

@@ -6,6 +6,25 @@ notes: >-
   where the cost climbs. Open with a shared desk: changing seats is quick, but the other person's papers are now where
   yours were.
 slides:
+  - title: "Predict: where is the bend?"
+    predict:
+      - Two processes each walk an array. At what size of array does the L2 cache start to make switches dear?
+      - At any size, in proportion
+      - At half the size of the cache
+      - At the size of the cache
+      - At twice the size of the cache
+    notes: >-
+      Give pairs two minutes and have them sketch the whole curve. The simple model says B: two arrays stop fitting
+      while one still does. A real cache is less tidy, and the rise can begin well before that. Ask the quick ones what
+      happens once a single array no longer fits. The control misses too.
+
+  - title: The other task takes your cache
+    diagram: pollution
+    notes: >-
+      Nobody flushes the cache at a switch. The other task just uses it, and your lines are evicted one by one. You pay on
+      your return, in user mode, in misses that a profiler charges to your own code. Settle the vote with the middle row.
+      In the last row A would have missed anyway, so the switch is not to blame.
+
   - title: The caches, found by stopwatch
     chart: staircase
     say: Each level stretch is a cache.
@@ -26,25 +45,6 @@ slides:
       The names are Li, Ding and Shen's. They subtracted whole ping-pong loops, in which the walk can be a hundred times
       the effect, so that a small error in either loop drowns it. Here the two walks are timed one after the other and
       subtracted at once. Ask why the control switches too: so that the two differ in one thing only.
-
-  - title: "Predict: where is the bend?"
-    predict:
-      - Two processes each walk an array. At what size of array does the L2 cache start to make switches dear?
-      - At any size, in proportion
-      - At half the size of the cache
-      - At the size of the cache
-      - At twice the size of the cache
-    notes: >-
-      Give pairs two minutes and have them sketch the whole curve. The simple model says B: two arrays stop fitting
-      while one still does. A real cache is less tidy, and the rise can begin well before that. Ask the quick ones what
-      happens once a single array no longer fits. The control misses too.
-
-  - title: The other task takes your cache
-    diagram: pollution
-    notes: >-
-      Nobody flushes the cache at a switch. The other task just uses it, and your lines are evicted one by one. You pay on
-      your return, in user mode, in misses that a profiler charges to your own code. Settle the vote with the middle row.
-      In the last row A would have missed anyway, so the switch is not to blame.
 
   - title: "Demo: look it up, then measure"
     demo:

@@ -31,8 +31,8 @@ void *shared_memory(size_t bytes)
 /* Maps whole huge pages, each at a multiple of its size, and has the kernel supply them now. */
 static char *map_huge(size_t pages)
 {
-    char *start = private_memory((pages + 1) * HUGE_PAGE);
-    start += (HUGE_PAGE - (uintptr_t)start % HUGE_PAGE) % HUGE_PAGE;
+    char *mapped = private_memory((pages + 1) * HUGE_PAGE);
+    char *start = mapped + (HUGE_PAGE - (uintptr_t)mapped % HUGE_PAGE);
     /* Both are only advice. After a fork, the next write would break a page into small ones. */
     madvise(start, pages * HUGE_PAGE, MADV_HUGEPAGE);
     madvise(start, pages * HUGE_PAGE, MADV_DONTFORK);

@@ -18,7 +18,7 @@ static void never_run(void *unused, long count)
 static void make_room(struct record *record, long sample_count, long batch, int task_count)
 {
     record->batch = batch;
-    record->warmup = up_to(batch * sample_count);
+    record->warmup = up_to(1000);
     record->sample_count = sample_count;
     record->samples = private_memory((size_t)sample_count * sizeof record->samples[0]);
 
@@ -26,7 +26,7 @@ static void make_room(struct record *record, long sample_count, long batch, int 
     record->task_count = task_count;
     record->tasks = private_memory(LENGTH(roles) * sizeof record->tasks[0]);
     for (size_t i = 0; i < LENGTH(roles); i++) {
-        long most = operations(record);
+        long most = record->warmup + batch * sample_count;
         record->tasks[i] = (struct task){
             .role = roles[i], .counted = true, .switches = {up_to(most), up_to(most)}};
     }
