@@ -2,6 +2,7 @@
 #include "counter.h"
 #include "internal.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,7 +15,8 @@ static const size_t HUGE_PAGE = 2 << 20;
 static void *map(size_t bytes, int sharing)
 {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
-    must(memory == MAP_FAILED ? -1 : 0, "allocate memory");
+    if (memory == MAP_FAILED)
+        fail("cannot allocate %zu bytes of memory: %s", bytes, strerror(errno));
     return memory;
 }
 
