@@ -85,7 +85,7 @@ def verdict_row(runs: list[Results]) -> Row:
 
 
 def control_rows(runs: list[Results]) -> Iterator[Row]:
-    """These loops run no code of any experiment, so what moves them is the host."""
+    """These loops neither call the kernel nor switch, so what moves them is the host."""
 
     def calm_share(results: Results) -> float:
         probes = [(run, run.loop(SHARE_LOOP)) for run in results.runs.values()]
@@ -94,6 +94,8 @@ def control_rows(runs: list[Results]) -> Iterator[Row]:
     def clock_ghz(results: Results) -> float:
         return 1 / median(median(samples_ns(run, run.loop(CYCLE_LOOP))) for run in results.runs.values())
 
+    in_l3 = [summary.value for summary in repeats_in(runs)["staircase/load_4096"]]
+    yield "Control: a load from 4 MiB, with no switch, ns", ", ".join(f"{ns:.1f}" for ns in in_l3), "", None
     yield "Control: calm rounds", ", ".join(f"{calm_share(one):.0%}" for one in runs), "", None
     yield "Control: the core's clock, GHz", ", ".join(f"{clock_ghz(one):.2f}" for one in runs), "", None
 
@@ -107,17 +109,27 @@ def chase_curve(run: Run) -> dict[float, float]:
     }
 
 
-def has_the_shape(run: Run) -> bool:
+def shape_of(run: Run) -> dict[str, bool]:
     curve = chase_curve(run)
     peak = max(curve, key=lambda size: curve[size])
     totals = [figure.summary.value for figure in run.figures if figure.summary and "total_" in figure.name]
-    flat = all(abs(ns) <= FLAT * curve[peak] for size, ns in curve.items() if size <= 0.25)
-    return flat and 0.5 <= peak <= 1.25 and min(totals) > 0
+    return {
+        "flat": all(abs(ns) <= FLAT * curve[peak] for size, ns in curve.items() if size <= 0.25),
+        "peak in place": 0.5 <= peak <= 1.25,
+        "no negative total": min(totals) > 0,
+    }
 
 
 def cache_rows(runs: list[Run]) -> Iterator[Row]:
-    shaped = sum(map(has_the_shape, runs))
-    yield "Cache curves with the expected shape", f"{shaped} of {len(runs)}", "8 of 8", shaped == len(runs)
+    shapes = [shape_of(run) for run in runs]
+    shaped = sum(all(shape.values()) for shape in shapes)
+    parts = ", ".join(f"{part} {sum(shape[part] for shape in shapes)}" for part in shapes[0])
+    yield (
+        "Cache curves with the expected shape",
+        f"{shaped} of {len(runs)} ({parts})",
+        "all",
+        shaped == len(runs),
+    )
     peaks = [max(chase_curve(run).values()) for run in runs]
     shown = f"{variation(peaks):.0%} ({min(peaks) / 1000:.0f} to {max(peaks) / 1000:.0f} µs)"
     yield "Variation of their peak", shown, "25%", variation(peaks) <= 0.25

@@ -244,7 +244,8 @@ class Run(Model):
 
     def suspended_in(self, figure: Figure) -> bool:
         """It stood still for longer than a scheduler would make it. Older files show it in a sample."""
-        spreads = (max(loop.samples) - min(loop.samples) for _, loop in self.terms(figure))
+        slow = (loop for _, loop in self.terms(figure) if loop.wall_ns > LONGEST_HONEST_PAUSE_NS)
+        spreads = (max(loop.samples) - min(loop.samples) for loop in slow)
         return max(self.pause_ns, max(spreads, default=0) * 1e9 / self.counter.hz) > LONGEST_HONEST_PAUSE_NS
 
     def loop(self, name: str) -> Loop:

@@ -103,8 +103,9 @@ def measure_in_passes(
         add_pass(attempt, done / planned / (1 + SPARE))
         done += seconds_of(attempt)
 
-    start, spare = clock(), SPARE * planned
-    patience = sum(experiment.patience for experiment in experiments) * scale
+    # A long run needs no more of either, and its samples could outgrow a results file.
+    start, spare = clock(), SPARE * planned / max(scale, 1)
+    patience = sum(experiment.patience for experiment in experiments) * min(scale, 1)
     while several and (spent := clock() - start) < spare + patience:
         if not (needy := _neediest(attempts, in_time=spent < spare)):
             break
