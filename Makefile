@@ -8,7 +8,7 @@ export RESULTS
 
 C_FILES = $(shell find c exercises tests -name '*.[ch]')
 
-.PHONY: all programs test book pdf slides bench lint clean help
+.PHONY: all programs test kernel kernel-gdb book pdf slides bench lint clean help
 .NOTPARALLEL:
 
 all: ## measure this machine, judge the figures and write the report
@@ -27,6 +27,16 @@ all: ## measure this machine, judge the figures and write the report
 programs: ## only build the programs, into build/bin
 	@setup/system compiler assembler
 	@$(MAKE) -s --no-print-directory -f c/programs.mk
+
+kernel: ## build our own kernel into build/kernel, and run it; takes ARCH, ISOLATION=1 and PROGRAM
+	@setup/system compiler assembler machines
+	@for arch in x86_64 aarch64; do $(MAKE) -s -f asm/kernel.mk ARCH=$$arch kernels || \
+		echo "There is no kernel for $$arch: see above." >&2; done
+	@$(MAKE) -s -f asm/kernel.mk run
+
+kernel-gdb: ## open gdb in our own kernel, at the instruction that traps
+	@setup/system compiler assembler machines debugger
+	@$(MAKE) -s -f asm/kernel.mk gdb
 
 test: ## run the tests
 	@setup/system compiler python assembler tracers
@@ -67,7 +77,7 @@ lint: ## ruff, mypy, the layers, clang-format and clang-tidy
 		clang-tidy --quiet --extra-arg=-fno-caret-diagnostics {} -- -std=gnu11 -D_GNU_SOURCE -Ic
 
 clean: ## remove the built programs; results and reports stay
-	rm -rf build/bin build/obj build/libharness.a build/x86_64-* build/aarch64-*
+	rm -rf build/bin build/obj build/libharness.a build/kernel build/x86_64-* build/aarch64-*
 
 help: ## print this
 	@sed -n 's/^\([a-z]*\):.*## /make \1\t/p' Makefile | expand -t 16

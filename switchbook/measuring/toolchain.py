@@ -26,6 +26,9 @@ DEBIAN_PACKAGES = {
     "cc": "gcc libc6-dev",
     "perf": "linux-perf (on Ubuntu, linux-tools-generic)",
     "qemu-aarch64": "qemu-user",
+    "qemu-system-x86_64": "qemu-system-x86",
+    "qemu-system-aarch64": "qemu-system-arm",
+    "x86_64-linux-gnu-gcc": "gcc-x86-64-linux-gnu libc6-dev-amd64-cross",
     "aarch64-linux-gnu-gcc": "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
 }
 

@@ -1,0 +1,71 @@
+import json
+import platform
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from autograder.errors import UserError
+from autograder.io.locate import ARCHITECTURES
+
+
+class Which(str, Enum):
+    TINY = "tiny"
+    LINUX = "linux"
+
+
+def command(
+    which: Annotated[Which, typer.Argument(metavar="tiny|linux", help="Our own kernel, or Linux.")],
+    path: Annotated[
+        str, typer.Argument(help="syscall, vdso, switch, thread_switch, preempt; for Linux also pipe.")
+    ],
+    arch: Annotated[
+        str | None, typer.Option(help="x86_64 or aarch64.", show_default="this machine's")
+    ] = None,
+    kernel: Annotated[
+        Path | None, typer.Option(help="The image to boot.", show_default="see the manual")
+    ] = None,
+    boot: Annotated[
+        str, typer.Option(help="Options for Linux, such as mitigations=off; for tiny, pti=on.")
+    ] = "",
+    every: Annotated[bool, typer.Option("--all", help="For Linux: every function, however small.")] = False,
+    json_wanted: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object with every step.")
+    ] = False,
+) -> None:
+    """Step through a kernel under QEMU, one instruction at a time. This gives counts, never times."""
+    from switchbook.present.trace_text import print_beside_measured, print_call_tree, print_steps
+    from switchbook.tracing import linux, tiny
+
+    arch = arch or platform.machine()
+    paths = tiny.ROUTES if which is Which.TINY else linux.PATHS
+    if arch not in ARCHITECTURES:
+        raise UserError(f"cannot trace {arch!r}. Give --arch {' or '.join(ARCHITECTURES)}.")
+    if path not in paths:
+        raise UserError(f"{which.value} has no path {path!r}. Choose from: {', '.join(paths)}.")
+    if kernel:
+        kernel.open("rb").close()  # Our message for a missing file is clearer than QEMU's.
+
+    if which is Which.TINY:
+        if boot not in ("", "pti=on", "pti=off") or (boot and kernel):
+            raise UserError(
+                "our own kernel has one option, --boot pti=on, and none if --kernel names a build."
+            )
+        trace = tiny.trace_tiny(path, arch, boot == "pti=on", kernel)
+    else:
+        kernel = kernel or linux.find_kernel(arch)
+        console = Console(stderr=True, highlight=False, markup=False)
+        console.print(f"Booting {kernel} under QEMU. This takes up to two minutes.", soft_wrap=True)
+        with console.status("building") as status:
+            trace = linux.trace_linux(path, arch, kernel, boot, status.update)
+
+    if json_wanted:
+        print(json.dumps(trace.as_json()))
+        return
+    if which is Which.TINY:
+        print_steps(trace)
+    else:
+        print_call_tree(trace, every)
+    print_beside_measured(trace)

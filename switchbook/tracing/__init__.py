@@ -1,0 +1,1 @@
+"""Steps a kernel under QEMU. Emulation gives counts, never times."""

@@ -1,0 +1,101 @@
+"""Who called whom in a trace of Linux, and what each instruction was for.
+
+It is inferred from function names and the stack pointer. A jump to the start of a function counts as a call.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from switchbook.tracing.steps import Step
+
+ENTRY, WORK, RETURN, USER = "entry", "the call's work", "return", "user mode"
+# A function that matches none of these serves the same purpose as its caller.
+PURPOSES = {
+    WORK: r"__(x64|arm64)_sys_|__do_sys_|__sysvec_|gic_handle_irq|irq_exit",
+    "wake-up": r"try_to_wake_up|__wake_up",
+    "choosing a task": r"(__)?schedule$|finish_task_switch",
+    "accounting": r"update_(curr|rq_clock|cfs_group|process_times)|_*update_load_avg|psi_|cpuacct_|account_",
+    "address space": r"switch_mm|check_and_switch_context",
+    "registers": r"__switch_to|cpu_switch_to|switch_fpu_return|fpsimd_",
+    RETURN: r"syscall_exit_|irqentry_exit|(arm64_)?exit_to_user_mode|ret_to_user|do_notify_resume",
+}
+GROUPS = (ENTRY, *PURPOSES, USER)
+THUNK = re.compile(r"__x86_\w+_thunk|(srso|retbleed|its)_\w*(thunk|safe_ret)")  # counted with their callers
+STACK_SWITCHERS = ("__switch_to_asm", "cpu_switch_to")
+FAR = 4096  # A stack pointer that moves by more has moved to another stack.
+
+
+@dataclass
+class Call:
+    function: str
+    own: int = 0  # instructions in the function itself
+    calls: list["Call"] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return self.own + sum(call.total for call in self.calls)
+
+    def merged(self) -> "Call":
+        """With repeated calls of one function added up."""
+        by_name: dict[str, Call] = {}
+        for call in self.calls:
+            same = by_name.setdefault(call.function, Call(call.function))
+            same.own += call.own
+            same.calls += call.calls
+        return Call(self.function, self.own, [call.merged() for call in by_name.values()])
+
+
+@dataclass
+class Stretch:
+    """What one task ran in one mode, without a break."""
+
+    kind: str  # `user`; `entered` by a trap; or `resumed` by a switch, in the middle of its calls
+    root: Call
+
+
+def stretches(steps: list[Step]) -> list[Stretch]:
+    found: list[Stretch] = []
+    chain: list[Call] = []
+    highest = 0
+    for before, step in zip([None, *steps], steps[:-1], strict=False):
+        switched = before and before.function in STACK_SWITCHERS and abs(step.stack - before.stack) > FAR
+        if not before or switched or step.mode != before.mode:
+            chain, highest = [Call(step.function)], step.stack
+            kind = "resumed" if switched else "user" if step.mode == "user" else "entered"
+            found.append(Stretch(kind, chain[0]))
+        elif step.function != chain[-1].function and not THUNK.match(step.function):
+            callers = [call.function for call in chain]
+            if step.function in callers and not step.at_start:
+                del chain[len(callers) - callers[::-1].index(step.function) :]
+            elif not step.at_start and step.stack >= highest and found[-1].kind != "entered":
+                chain = [Call(step.function, calls=[chain[0]])]  # a return to a caller that we never saw
+                found[-1].root = chain[0]
+            else:
+                chain[-1].calls.append(Call(step.function))
+                chain.append(chain[-1].calls[-1])
+        highest = max(highest, step.stack)
+        chain[-1].own += 1
+    return found
+
+
+def by_purpose(found: list[Stretch]) -> dict[str, int]:
+    """What nothing else claims is entry until the work has begun, and return after it."""
+    counts: Counter[str] = Counter()
+    for stretch in found:
+        if stretch.kind == "user":
+            counts[USER] += stretch.root.total
+            continue
+        begun = stretch.kind == "resumed"
+        for purpose, own in _purposes(stretch.root, None):
+            begun = begun or purpose is not None
+            counts[purpose or (RETURN if begun else ENTRY)] += own
+    return {group: counts[group] for group in GROUPS if counts[group]}
+
+
+def _purposes(call: Call, inherited: str | None) -> Iterator[tuple[str | None, int]]:
+    purpose = next((name for name, names in PURPOSES.items() if re.match(names, call.function)), inherited)
+    yield purpose, call.own
+    for inner in call.calls:
+        yield from _purposes(inner, purpose)

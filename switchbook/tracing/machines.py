@@ -1,0 +1,42 @@
+"""What differs between the two emulated machines."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+Registers = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Machine:
+    board: tuple[str, ...]  # QEMU's options
+    console: str  # Linux's name for the serial port
+    pc: str
+    sp: str
+    root: str  # the register that points to the page tables
+    arguments: tuple[str, str]  # of a C function
+    shown: tuple[str, ...]  # the other registers whose changes are worth seeing
+    in_user_mode: Callable[[Registers], bool]
+
+
+MACHINES = {
+    "x86_64": Machine(
+        board=("-M", "pc", "-cpu", "Skylake-Client"),
+        console="ttyS0",
+        pc="rip",
+        sp="rsp",
+        root="cr3",
+        arguments=("rdi", "rsi"),
+        shown=("rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", *(f"r{n}" for n in range(8, 16)), "cs"),
+        in_user_mode=lambda registers: registers["cs"] & 3 == 3,
+    ),
+    "aarch64": Machine(
+        board=("-M", "virt", "-cpu", "cortex-a72"),
+        console="ttyAMA0",
+        pc="pc",
+        sp="sp",
+        root="ttbr0_el1",
+        arguments=("x0", "x1"),
+        shown=(*(f"x{n}" for n in range(31)), "elr_el1"),
+        in_user_mode=lambda registers: registers["cpsr"] & 0b1100 == 0,
+    ),
+}
