@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from autograder.io.formatting import format_number
 from autograder.sections import CHAPTERS, Section
-from switchbook.book import myst
+from switchbook.book import flames, myst, stepper
 from switchbook.book.myst import directive, to_myst
 from switchbook.book.passages import Passages
 from switchbook.book.pictures import Pictures
@@ -17,6 +17,7 @@ from switchbook.present.amounts import Time, exactly
 from switchbook.present.listings import ARCHITECTURES, Listing, assembly_path, read_listing
 from switchbook.present.live import Live
 from switchbook.present.mitigations import decoded
+from switchbook.tracing.recordings import linux_recording, tiny_recording
 
 WIDE_BEYOND = 80  # columns
 Body = Callable[[], Markup]  # what stands between {% call %} and {% endcall %}
@@ -39,6 +40,10 @@ class Page:
         return {
             **{function.__name__: self.passages.guarded(function) for function in needs_results},
             **{function.__name__: function for function in anywhere},
+            **flames.vocabulary(live, self.passages),
+            **stepper.vocabulary(live),
+            "tiny": tiny_recording,
+            "linux": linux_recording,
             "_passage": self.passages.render,
             "machine": live.results.machine,
             "published": published,
@@ -51,8 +56,8 @@ class Page:
         return self.passages.render(lambda: figure_table(self.live, names, caption))
 
     def listing(self, path: str, *names: str) -> Markup:
-        """`asm/loops` gives a tab for each architecture."""
-        if not path.startswith("asm/") or path.count("/") > 1:
+        """`asm/loops` or `asm/kernel/entry` gives a tab for each architecture."""
+        if not path.startswith("asm/") or path.split("/")[1] in ARCHITECTURES:
             return _code_block(read_listing(path, *names))
         listings = {arch: read_listing(assembly_path(arch, path), *names) for arch in ARCHITECTURES}
         return directive(

@@ -35,9 +35,10 @@ def read_listing(path: str, *names: str) -> Listing:
 
 def assembly_path(architecture: str, stem: str) -> str:
     """The file of this name, whatever suffix it has on this architecture."""
-    for file in (bundled("asm") / architecture).iterdir():
+    folder = Path(architecture, *Path(stem).parts[1:-1])
+    for file in sorted((bundled("asm") / folder).iterdir()):
         if file.stem == Path(stem).stem:
-            return f"asm/{architecture}/{file.name}"
+            return f"asm/{folder.as_posix()}/{file.name}"
     raise LookupError(f"asm/{architecture} has no file called {stem}")
 
 

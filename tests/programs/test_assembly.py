@@ -25,7 +25,7 @@ def traced(toolchain, needs, tmp_path, name, *arguments):
 
 
 def test_every_file_has_its_twin():
-    x86, arm = ({file.stem for file in (bundled("asm") / arch).iterdir()} for arch in ("x86_64", "aarch64"))
+    x86, arm = ({file.stem for file in (bundled("asm") / arch).rglob("*")} for arch in ("x86_64", "aarch64"))
     assert x86 == arm
 
 

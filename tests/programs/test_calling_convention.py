@@ -21,7 +21,7 @@ IN_MADE_UP_TIME = "100000 getppid calls: 10 ns each (3000000 ticks in all, at 30
 
 
 def texts_in(*folders):
-    return {file.name: file.read_text(encoding="utf-8") for folder in folders for file in folder.iterdir()}
+    return {file.name: file.read_text(encoding="utf-8") for folder in folders for file in folder.glob("*.*")}
 
 
 def checker_part(arch, name):
