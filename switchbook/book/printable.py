@@ -15,8 +15,12 @@ from switchbook.book.sources import contents
 from switchbook.present.page import html_template
 
 SCREEN_ONLY = (
-    ".headerlink, .only-dark, .toctree-wrapper, .machine, .sd-tab-set > input, .sd-stretched-link, script"
+    ".headerlink, .only-dark, .toctree-wrapper, .machine, .sd-tab-set > input, .sd-stretched-link, script, "
+    ".stepper .player"
 )
+
+
+STYLES = ("_static/stepper.css", "print.css")
 
 
 class Printable:
@@ -37,7 +41,7 @@ class Printable:
 
     def html(self, page_of: Mapping[str, int], overleaf: set[str]) -> str:
         """`page_of` comes from an earlier printing. The results in `overleaf` start a new page."""
-        style = (bundled("book") / "print.css").read_text(encoding="utf-8")
+        style = "".join((bundled("book") / name).read_text(encoding="utf-8") for name in STYLES)
         return str(
             _html().book(style, self.credit, self.contents, self.articles, page_of, overleaf, _css_string)
         )

@@ -1,0 +1,114 @@
+"""The stepper on a page: its markup, its strip of key frames, and the data that stepper.js plays."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from markupsafe import Markup
+
+from switchbook.book.myst import directive
+from switchbook.present.key_frames import key_frames
+from switchbook.present.listings import ARCHITECTURES, read_listing
+from switchbook.present.live import Live
+from switchbook.present.page import render_page
+from switchbook.present.replay import Frame, Line, Replay, State, replay, split_comment
+from switchbook.present.stacks import Stack
+from switchbook.tracing.machines import MACHINES
+
+LINES_AROUND = 3
+MODES = ("user", "kernel")
+
+
+def vocabulary(live: Live) -> dict[str, object]:
+    def stepper(name: str, caption: str = "") -> Markup:
+        """The caption is the author's own MyST."""
+        tabs = "".join(
+            directive(
+                "tab-item",
+                title,
+                directive("raw", "html", stepper_html(arch, name)),
+                sync=arch,
+                selected="" if arch == live.results.machine.architecture else None,
+                class_content=f"on-{arch}",
+            )
+            for arch, title in ARCHITECTURES.items()
+        )
+        below = directive("div", "stepper-caption", " ".join(caption.split())) if caption else ""
+        return Markup(f"{directive('tab-set', body=tabs, sync_group='arch')}{below}")
+
+    return {"stepper": stepper}
+
+
+@cache
+def stepper_html(arch: str, name: str) -> str:
+    path = replay(arch, name)
+    return render_page(
+        Path(__file__).with_name("stepper.html"),
+        name=name,
+        path=path,
+        machine=MACHINES[arch],
+        stacks={mode: [Stack(task, mode) for task in path.tasks] for mode in MODES},
+        ribbons=_ribbons(path),
+        key_frames=key_frames(path),
+        script=_script(path),
+    )
+
+
+def _ribbons(path: Replay) -> dict[str, list[tuple[str, str, int]]]:
+    """For each of the three things that can switch, its stretches: words, colour and length in frames."""
+    looks: dict[str, Callable[[State], tuple[str, str]]] = {
+        "mode": lambda state: (state.mode, state.mode),
+        "stack": lambda state: (
+            f"task {state.stack.task}, {state.stack.kind}",
+            f"tint-{path.tasks.index(state.stack.task)} of-{state.stack.kind}",
+        ),
+        "space": lambda state: (state.space.name, f"tint-{path.spaces.index(state.space)}"),
+    }
+    states = [frame.state for frame in path.frames]
+    return {
+        what: [(*look, len(list(stretch))) for look, stretch in groupby(states, look_of)]
+        for what, look_of in looks.items()
+    }
+
+
+def _script(path: Replay) -> dict[str, object]:
+    lines = [*(frame.line for frame in path.frames), path.resumes_at]
+    return {
+        "frames": [_frame(frame, following) for frame, following in zip(path.frames, lines[1:], strict=True)],
+        "listings": {_place(line): _around(path.arch, line) for line in lines},
+    }
+
+
+def _frame(frame: Frame, following: Line) -> dict[str, object]:
+    state = frame.state
+    return {
+        "step": frame.step,
+        "place": _place(frame.line),
+        "function": frame.line.function,
+        "cause": frame.cause,
+        "ran": frame.step is not None and not frame.interrupted,
+        "next": {"instruction": following.instruction, "comment": following.comment},
+        "mode": state.mode,
+        "stack": str(state.stack),
+        "space": state.space.name,
+        "switched": frame.switched,
+        "registers": frame.registers,
+        "pointer": state.pointer,
+        "words": {
+            str(stack): [(word.holds, word.value) for word in reversed(words)]
+            for stack, words in state.contents.items()
+        },
+    }
+
+
+def _place(line: Line) -> str:
+    return f"{line.file}:{line.number}"
+
+
+def _around(arch: str, line: Line) -> list[tuple[int, str, str]]:
+    """Number, code and comment of the line and its neighbours."""
+    lines = read_listing(f"asm/{arch}/kernel/{line.file}").text.splitlines()
+    first = max(line.number - LINES_AROUND, 1)
+    shown = lines[first - 1 : line.number + LINES_AROUND]
+    return [(number, *split_comment(text)) for number, text in enumerate(shown, first)]
