@@ -56,6 +56,8 @@ class Slide(_Entry):
     code: Code | None = None
     demo: Demo | None = None
     diagram: str = ""
+    frames: str = ""
+    """A recording of our kernel, whose key frames to show."""
     chart: str = ""
     bars: dict[str, str] = {}
     published: Published | None = None

@@ -12,12 +12,16 @@ from pptx.util import Pt
 
 from autograder.io.text import one_line
 from switchbook.present.diagrams import read_diagram
+from switchbook.present.key_frames import key_frames
+from switchbook.present.listings import ARCHITECTURES
+from switchbook.present.replay import replay
 from switchbook.slides.drawing import blocks, text
 from switchbook.slides.drawing.bars import draw_bars
 from switchbook.slides.drawing.canvas import Box, Canvas
 from switchbook.slides.drawing.code import draw_code, excerpt
 from switchbook.slides.drawing.curves import draw_curves
 from switchbook.slides.drawing.diagram import draw_diagram
+from switchbook.slides.drawing.frames import draw_frames, frames_in_words
 from switchbook.slides.drawing.lanes import draw_lanes
 from switchbook.slides.drawing.text import Paragraph, Run, marked_up, plain
 from switchbook.slides.filling import REFERENCE, Filled
@@ -66,7 +70,8 @@ class Page:
         notes = [plain(slide.notes)]
         listing = excerpt(slide.code, architecture) if slide.code else None
         box = canvas.box_of(self.body)
-        if credit := filled.source or (listing and listing.path):
+        recorded = slide.frames and f"Our own kernel, on emulated {ARCHITECTURES[architecture]}."
+        if credit := " ".join(filter(None, [recorded, filled.source])) or (listing and listing.path):
             box = self._footnote(box, credit)
         if slide.say:
             box = self._caption(box, slide.say)
@@ -84,6 +89,10 @@ class Page:
             blocks.table(canvas, box, slide.table)
         elif slide.diagram:
             draw_diagram(canvas, box, read_diagram(slide.diagram))
+        elif slide.frames:
+            frames = key_frames(replay(architecture, slide.frames))
+            draw_frames(canvas, box, frames)
+            notes.append(frames_in_words(frames))
         elif slide.demo:
             blocks.demo(canvas, box, slide.demo)
             notes.append(f"If it comes out otherwise: {plain(slide.demo.otherwise)}")

@@ -1,6 +1,6 @@
 """Content made of words: a statement, choices to vote on, big numbers, a table and a demonstration."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -12,6 +12,7 @@ from switchbook.slides.drawing.text import Run, marked_up
 from switchbook.slides.outline import Demo
 
 GAP = 14
+STRESS = 0.35  # how much of the accent shows behind a cell that stands out
 NO_GRID = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's table style with no lines and no fill
 TERMINAL, TERMINAL_INK, PROMPT = "#14181e", "#f2f4f7", "#56b4e9"
 
@@ -56,8 +57,14 @@ def numbers(canvas: Canvas, box: Box, cards: Sequence[tuple[str, str]]) -> None:
         canvas.label(replace(lower, left=left + GAP).inset(0, 4), [marked_up(caption)], small, "ctr", "t")
 
 
-def table(canvas: Canvas, box: Box, rows: Sequence[Sequence[str]]) -> None:
-    cells = [[marked_up(cell, bold=number == 0) for cell in row] for number, row in enumerate(rows)]
+def table(
+    canvas: Canvas, box: Box, rows: Sequence[Sequence[str]], stressed: Collection[tuple[int, int]] = ()
+) -> None:
+    """`stressed` has the row and the column of each cell that is to stand out."""
+    cells = [
+        [marked_up(cell, bold=number == 0 or (number, column) in stressed) for column, cell in enumerate(row)]
+        for number, row in enumerate(rows)
+    ]
     needs = [max(text.width(cell, 1) for cell in column) + 1 for column in zip(*cells, strict=True)]
     # Long columns give way first, so that short ones need not wrap.
     shares = needs if sum(needs) * 22 <= box.width else [need**0.7 for need in needs]
@@ -81,14 +88,16 @@ def table(canvas: Canvas, box: Box, rows: Sequence[Sequence[str]]) -> None:
         frame.table.columns[number].width = canvas.emu(room)
     for number, row in enumerate(frame.table.rows):
         row.height = canvas.emu(tall[number])
-        for cell, runs in zip(row.cells, cells[number], strict=True):
+        for column, (cell, runs) in enumerate(zip(row.cells, cells[number], strict=True)):
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             cell.margin_left = cell.margin_right = canvas.emu(8)
             canvas.write(cell.text_frame, [runs or [Run(" ")]], size, canvas.ink)
             if number == 0:
                 rule = f'<a:lnB w="{canvas.emu(2.5)}">{fill_xml("accent1")}</a:lnB>'
                 cell._tc.tcPr.append(drawing_xml(rule))
-            cell._tc.tcPr.append(drawing_xml(fill_xml(canvas.ink if number % 2 else None, PANEL)))
+            stripe = fill_xml(canvas.ink if number % 2 else None, PANEL)
+            fill = fill_xml("accent1", STRESS) if (number, column) in stressed else stripe
+            cell._tc.tcPr.append(drawing_xml(fill))
 
 
 def demo(canvas: Canvas, box: Box, shown: Demo) -> None:
