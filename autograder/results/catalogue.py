@@ -83,3 +83,5 @@ EXPERIMENTS = {experiment.name: experiment for experiment in (
 
 # `switchbook run` takes this name too. It traces `pipe` and gives events in place of figures.
 TIMELINE = "timeline"
+# And this one, which samples the call stacks of `syscall` and `pipe`.
+STACKS = "stacks"

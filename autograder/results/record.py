@@ -7,6 +7,7 @@ import re
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -26,6 +27,9 @@ VERSION: Final = 2
 CYCLE_LOOP: Final = "core_cycle"  # One operation is one cycle of the core.
 SHARE_LOOP: Final = "core_share"  # Slows down whenever another hardware thread shares the core.
 LONGEST_HONEST_PAUSE_NS: Final = 1_000_000_000
+MOST_STACKS: Final = 1000  # different ones, for each loop
+DEEPEST_STACK: Final = 48  # functions
+LONGEST_FUNCTION: Final = 80  # characters
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Positive = Annotated[int, Field(gt=0, lt=2**63)]
@@ -322,6 +326,31 @@ class Timeline(Model):
     not_measured: NotMeasured | None = None
 
 
+def _within_limits(folded: dict[str, int]) -> dict[str, int]:
+    for stack in folded:
+        if stack.count(";") >= DEEPEST_STACK:
+            raise ValueError(f"a stack has more than the limit of {DEEPEST_STACK} functions")
+        if not all(0 < len(function) <= LONGEST_FUNCTION for function in stack.split(";")):
+            raise ValueError(f"the name of a function must have 1 to {LONGEST_FUNCTION} characters")
+    return folded
+
+
+Folded = Annotated[
+    dict[str, Positive], Field(min_length=1, max_length=MOST_STACKS), AfterValidator(_within_limits)
+]
+SampledLoop = Literal["syscall", "pipe"]
+
+
+class Stacks(Model):
+    """Where a timer found the CPU during the getppid loop and the pipe ping-pong."""
+
+    tool: str
+    folded: dict[SampledLoop, Folded] = {}
+    """Samples by stack. A stack is the innermost function of user mode and then those of the kernel, callers
+    first, joined by `;`."""
+    not_measured: NotMeasured | None = None
+
+
 class Results(Model):
     """Everything measured on one machine."""
 
@@ -332,6 +361,7 @@ class Results(Model):
     runs: dict[str, Run] = {}
     """By experiment name."""
     timeline: Timeline | None = None
+    stacks: Stacks | None = None
     recount_gaps: dict[str, NotMeasured] = {}
     """What `--verify` could not count here: `syscalls`, or `instructions` (and with them cycles), or an
     experiment."""

@@ -10,6 +10,7 @@ from autograder.errors import UserError
 from switchbook.measuring.counting import choose_tool, perf_events_available
 from switchbook.measuring.machine import describe_machine
 from switchbook.measuring.probe import Probe, run_probe
+from switchbook.measuring.stacks import why_no_stacks
 from switchbook.measuring.toolchain import Toolchain, find_toolchain, how_to_install
 
 Ability = tuple[str, bool, str]  # what, whether it is there, and how to get it
@@ -58,6 +59,8 @@ def _for_measuring(toolchain: Toolchain, probe: Probe) -> Iterator[Ability]:
         "syscalls" in perf_events_available(),
         "Install perf, and run as root.",
     )
+    gap = why_no_stacks(toolchain, probe.cpu)
+    yield "Flame graphs from perf record", gap is None, f"{gap.remedy} Now {gap.reason}." if gap else ""
     yield "Real-time priority", probe.realtime, "Have an rtprio limit of 1 set in /etc/security/limits.conf."
     yield "A partner on another core", probe.other_core, "Give the VM or container a second CPU."
     yield (

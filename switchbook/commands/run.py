@@ -7,7 +7,7 @@ import typer
 
 from autograder.errors import UserError
 from autograder.exercises import MANIFEST_FILE
-from autograder.results.catalogue import TIMELINE
+from autograder.results.catalogue import STACKS, TIMELINE
 from autograder.results.record import Results
 from switchbook.commands._options import check_out_file
 from switchbook.commands._progress import progress_bar
@@ -110,5 +110,10 @@ def _show(results: Results, out: Path, brief: bool) -> None:
         gaps[TIMELINE] = results.timeline.not_measured
     elif results.timeline:
         print(f"{TIMELINE}: {len(results.timeline.events)} events recorded; `switchbook report` draws them.")
+    if results.stacks and results.stacks.not_measured:
+        gaps[STACKS] = results.stacks.not_measured
+    elif results.stacks:
+        samples = sum(sum(folded.values()) for folded in results.stacks.folded.values())
+        print(f"{STACKS}: {samples:,} samples recorded; `switchbook report` draws them.")
     for what, gap in gaps.items():
         print(f"{what}: not measured, because {gap.reason}. {gap.remedy}")

@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 
 from autograder.errors import UserError
 from autograder.io.text import one_line
-from autograder.results.catalogue import EXPERIMENTS, TIMELINE, Experiment
+from autograder.results.catalogue import EXPERIMENTS, STACKS, TIMELINE, Experiment
 from autograder.results.record import NotMeasured, Results, Run
 from switchbook.measuring.counting import choose_tool, kept_ready
 from switchbook.measuring.machine import describe_machine
@@ -16,10 +16,11 @@ from switchbook.measuring.measure import raw_run
 from switchbook.measuring.passes import Progress, measure_in_passes
 from switchbook.measuring.probe import run_probe
 from switchbook.measuring.recount import with_recounts
+from switchbook.measuring.stacks import record_stacks
 from switchbook.measuring.timeline import record_timeline
 from switchbook.measuring.toolchain import Toolchain, how_to_install
 
-NAMES = [*EXPERIMENTS, TIMELINE]
+NAMES = [*EXPERIMENTS, TIMELINE, STACKS]
 MEASURING_SHARE = 0.75  # of the progress bar, when a second count follows
 
 
@@ -53,7 +54,7 @@ def run_experiments(
     progress: Progress = lambda _doing, _share: None,
 ) -> Results:
     """An experiment that fails is listed in `failures`. It is an error only if all of them do."""
-    toolchain.build(*("pipe" if name == TIMELINE else name for name in names))
+    toolchain.build(*("pipe" if name in (TIMELINE, STACKS) else name for name in names))
     probe = run_probe(toolchain, cpu, l2_kib)
     results = Results(machine=describe_machine(toolchain, probe))
     say(f"Measuring on CPU {probe.cpu} of {results.machine.describe()}")
@@ -69,13 +70,16 @@ def run_experiments(
         return run
 
     measuring = MEASURING_SHARE if verify else 1
-    experiments = [EXPERIMENTS[name] for name in names if name != TIMELINE]
+    experiments = [EXPERIMENTS[name] for name in names if name not in (TIMELINE, STACKS)]
     results.runs, failures = measure_in_passes(
         experiments, one_pass, scale, lambda doing, share: progress(doing, share * measuring)
     )
     results.failures = {name: _gap(name, why, f"switchbook run {name}") for name, why in failures.items()}
     if TIMELINE in names:
         results.timeline = record_timeline(toolchain, probe.cpu)
+    if STACKS in names:
+        progress("sampling stacks", measuring)
+        results.stacks = record_stacks(toolchain, probe.cpu)
     if results.failures and not results.runs:
         raise UserError("\n".join(f"{name}: {gap.reason}" for name, gap in results.failures.items()))
     if verify:

@@ -61,6 +61,7 @@ def _merged(old: Results, new: Results) -> Results:
             "failures": {name: gap for name, gap in old.failures.items() if name not in new.runs}
             | new.failures,
             "timeline": new.timeline or old.timeline,
+            "stacks": new.stacks or old.stacks,
             "recount_gaps": new.recount_gaps if recounted or new.recount_gaps else old.recount_gaps,
         }
     )

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from autograder.judging.finding import Finding, Verdict
 from autograder.judging.judge import judge_results
-from autograder.results.catalogue import EXPERIMENTS, TIMELINE, Experiment
+from autograder.results.catalogue import EXPERIMENTS, STACKS, TIMELINE, Experiment
 from autograder.results.estimate import recount_per_op, switches_per_op
 from autograder.results.record import Figure, Results, Run
 from switchbook.charts import Chart, Point, charts_of, make_chart
 from switchbook.charts.named import OVERVIEW, experiments_in, safe_name, title_of
 from switchbook.charts.readings import gap_notes, point_of, reading
 from switchbook.present.page import render_page
+from switchbook.present.profiles import BLIND_SPOT
 from switchbook.report.answers import answer
 from switchbook.report.machine_facts import machine_facts
+from switchbook.report.sampled import graphs_of
 
 HEADLINES = (
     ("syscall", "syscall", "System call"),
@@ -83,8 +85,12 @@ def report_html(results: Results) -> str:
         overview=make_chart(results, OVERVIEW),
         sections=sections,
         timeline=make_chart(results, TIMELINE) if results.timeline else None,
+        stacks=results.stacks,
+        graphs=graphs_of(results.stacks) if results.stacks else [],
+        blind_spot=BLIND_SPOT,
         not_run=[name for name in EXPERIMENTS if name not in results.runs]
-        + ([] if results.timeline else [TIMELINE]),
+        + ([] if results.timeline else [TIMELINE])
+        + ([] if results.stacks else [STACKS]),
         recounted=any(loop.recount for run in results.runs.values() for loop in run.loops),
         recount_gaps=results.recount_gaps,
     )

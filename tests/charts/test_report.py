@@ -6,6 +6,7 @@ import pytest
 
 from autograder.judging.finding import Verdict
 from autograder.results.catalogue import EXPERIMENTS
+from autograder.results.record import Stacks
 from switchbook.charts import all_charts
 from switchbook.present.source import MOST_EXPERIMENTS
 from switchbook.report import content
@@ -49,6 +50,25 @@ def test_text_from_the_file_stays_text(made_up):
     figures = {MARKUP: {}, "gap": {"terms": {}, "not_measured": gap}}
     timeline = {"tool": MARKUP, "not_measured": gap}
     results = made_up(MARKUP, {MARKUP: 5}, figures, timeline, {MARKUP: MARKUP}, cpu=MARKUP, emulator=MARKUP)
+    page = Page(report_html(results))
+    assert page.count("script") == page.count("img") == 0
+    assert MARKUP in page.text
+
+
+def test_the_report_draws_both_flame_graphs_and_names_the_roads(reference):
+    page = Page(report_html(reference))
+    assert sum(attrs.get("class") == "flame" for _, attrs in page.tags) == 2
+    assert "samples during read" in page.text and "samples during write" in page.text
+    assert "interrupts off" in page.text and page.count("script") == 0
+
+
+@pytest.mark.parametrize(
+    "stacks",
+    [{"folded": {"pipe": {f"{MARKUP};schedule": 1}}}, {"not_measured": {"reason": MARKUP, "remedy": MARKUP}}],
+)
+def test_text_in_the_stacks_stays_text(made_up, stacks):
+    results = made_up("pipe", {"round_trip": 7000})
+    results.stacks = Stacks(tool="made up", **stacks)
     page = Page(report_html(results))
     assert page.count("script") == page.count("img") == 0
     assert MARKUP in page.text

@@ -1,0 +1,88 @@
+"""Flame charts on a page: of Linux's instructions, and of where perf found the time to go."""
+
+from functools import cache
+
+from markupsafe import Markup
+
+from autograder.io.locate import reference_run
+from autograder.results.catalogue import STACKS
+from autograder.results.loading import load_results
+from autograder.results.record import Results, SampledLoop
+from switchbook.book.myst import caveat, code, directive, to_myst
+from switchbook.book.passages import Passages
+from switchbook.present import profiles
+from switchbook.present.flame import Flame
+from switchbook.present.listings import ARCHITECTURES
+from switchbook.present.live import Live
+from switchbook.tracing.recordings import linux_recording
+
+
+def vocabulary(live: Live, passages: Passages) -> dict[str, object]:
+    flames = Flames(live.results)
+    return {call.__name__: call for call in (flames.linux_flame, flames.sampled_flame, flames.sampled_share)}
+
+
+class Flames:
+    """Captions are the author's own MyST."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+
+    def linux_flame(self, name: str, caption: str = "") -> Markup:
+        tabs = "".join(self._tab(arch, name) for arch in ARCHITECTURES)
+        source = "Counted under emulation, so a width is a number of instructions and not a time."
+        return directive("tab-set", body=tabs, sync_group="arch") + _caption(caption, source)
+
+    def sampled_flame(self, loop: SampledLoop, caption: str = "") -> Markup:
+        own = self._own(loop)
+        machine = (self.results if own else _reference()).machine.describe()
+        whose = "Sampled on" if own else "From the reference run, not your machine:"
+        label = Markup("") if own else caveat(self._why_not_own(loop))
+        drawing = _drawing(profiles.sampled_flame(self._folded(loop)))
+        return label + drawing + _caption(caption, f"{whose} {machine}. {profiles.BLIND_SPOT}")
+
+    def sampled_share(self, loop: SampledLoop, function: str, under: str | None = None) -> float:
+        return profiles.share_through(self._folded(loop), function, under)
+
+    def _tab(self, arch: str, name: str) -> Markup:
+        outline = linux_recording(arch, name)
+        body = _drawing(profiles.traced_flame(outline.stretches)) + _caption("", f"{outline.kernel}.")
+        selected = "" if arch == self.results.machine.architecture else None
+        return directive(
+            "tab-item", ARCHITECTURES[arch], body, sync=arch, selected=selected, class_content=f"on-{arch}"
+        )
+
+    def _own(self, loop: SampledLoop) -> dict[str, int] | None:
+        stacks = self.results.stacks
+        if stacks is None or stacks == _reference().stacks or self.results.machine.emulator:
+            return None
+        return stacks.folded.get(loop)
+
+    def _folded(self, loop: SampledLoop) -> dict[str, int]:
+        standing_in = _reference().stacks
+        assert standing_in, "the reference run holds stacks"
+        return self._own(loop) or standing_in.folded[loop]
+
+    def _why_not_own(self, loop: SampledLoop) -> str:
+        stacks, again = self.results.stacks, f"run {code(f'switchbook run {STACKS}')} and rebuild the book."
+        label = "**This graph is from the reference run.**"
+        if stacks and (gap := stacks.not_measured):
+            why = to_myst(f"Yours was not recorded, because {gap.reason}. {gap.remedy}")
+            return f"{label} {why} Then {again}"
+        if self.results.machine.emulator:
+            return f"{label} Your results come from an emulator. On real hardware, {again}"
+        lacking = "" if stacks and loop in stacks.folded else " Your results hold no stacks."
+        return f"{label}{lacking} To see your own, {again} That needs perf, and usually root."
+
+
+def _drawing(flame: Flame) -> Markup:
+    return directive("raw", "html", flame.html())
+
+
+def _caption(caption: str, source: str) -> Markup:
+    return directive("div", "flame-caption", f"{' '.join(caption.split())} {to_myst(source)}".strip())
+
+
+@cache
+def _reference() -> Results:
+    return load_results(reference_run()).model_copy(update={"runs": {}})

@@ -1,0 +1,94 @@
+"""Turns a trace of Linux, or stacks that perf sampled, into flames, and finds shares of the samples."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from switchbook.present.flame import CROSSING, Flame, Frame
+from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, Call, Stretch
+
+WHOLE = "all"
+IN_ORDER = "Calls run from left to right; the instructions of a function itself are gathered beside them."
+BY_NAME = "Left to right is the alphabet, not time."
+BLIND_SPOT = (
+    "The samples come from a timer interrupt, so code that runs with interrupts off is never seen. "
+    "Its time is charged to where they come back on: entering the kernel to its first functions, leaving it "
+    "to user mode, a wake-up to the unlock that follows it, and most of a switch to finish_task_switch."
+)
+
+
+def traced_flame(stretches: list[Stretch]) -> Flame:
+    """Gives each instruction the purpose that `call_tree.by_purpose` does."""
+    frames: list[Frame] = []
+    switches = []
+    for stretch in stretches:
+        if stretch.kind == "resumed":
+            switches.append(sum(frame.total for frame in frames))
+        frames.append(_frames_of(stretch))
+    return Flame(Frame(WHOLE, None, calls=frames), "instruction", IN_ORDER, tuple(switches))
+
+
+def _frames_of(stretch: Stretch) -> Frame:
+    begun = resumed = stretch.kind == "resumed"
+
+    def frame_of(call: Call, inherited: str | None) -> Frame:
+        nonlocal begun
+        purpose = USER if stretch.kind == "user" else _purpose(call.function) or inherited
+        begun = begun or purpose is not None
+        shown = purpose or (RETURN if begun else ENTRY)
+        calls = [frame_of(inner, purpose) for inner in call.calls]
+        # A task that is resumed starts in its innermost call, and works its way out.
+        return Frame(call.function, shown, call.own, calls, own_first=not resumed)
+
+    return frame_of(stretch.root, None)
+
+
+def sampled_flame(folded: Mapping[str, int]) -> Flame:
+    root = Frame(WHOLE, None)
+    for stack, samples in sorted((stack.split(";"), samples) for stack, samples in folded.items()):
+        frame = root
+        for function in stack:
+            # The stacks are sorted, so if this call has been seen, it was the last.
+            if not frame.calls or frame.calls[-1].function != function:
+                inherited = CROSSING if frame.purpose == USER else frame.purpose
+                frame.calls.append(
+                    Frame(function, USER if frame is root else _purpose(function) or inherited)
+                )
+            frame = frame.calls[-1]
+        frame.own += samples
+    return Flame(root, "sample", BY_NAME)
+
+
+def _purpose(function: str) -> str | None:
+    return next((purpose for purpose, names in PURPOSES.items() if re.match(names, function)), None)
+
+
+def share_through(folded: Mapping[str, int], function: str, under: str | None = None) -> float:
+    """Of all the samples, those in `function` or its calls. `under` must have called it, directly or not."""
+
+    def passes(stack: list[str]) -> bool:
+        if under is None:
+            return function in stack
+        return under in stack and function in stack[stack.index(under) + 1 :]
+
+    return sum(samples for stack, samples in folded.items() if passes(stack.split(";"))) / sum(
+        folded.values()
+    )
+
+
+def roads_into(folded: Mapping[str, int], function: str) -> dict[tuple[str, str], float]:
+    """The share of the samples in `function`, by the function of user mode and the direct caller."""
+    roads: Counter[tuple[str, str]] = Counter()
+    for stack, samples in folded.items():
+        names = stack.split(";")
+        if function in names[1:]:
+            roads[names[0], names[names.index(function, 1) - 1]] += samples
+    return {road: samples / sum(folded.values()) for road, samples in roads.most_common()}
+
+
+def busiest(folded: Mapping[str, int], most: int) -> dict[str, float]:
+    """The functions that were most often running themselves, with their shares."""
+    running: Counter[str] = Counter()
+    for stack, samples in folded.items():
+        running[stack.rpartition(";")[2]] += samples
+    return {function: samples / running.total() for function, samples in running.most_common(most)}
