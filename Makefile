@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 RESULTS ?=
-BENCH ?= accuracy repeatability honest_runs solutions class_grading documents
+BENCH ?= accuracy repeatability honest_runs solutions class_grading documents traces
 results_option = $(if $(RESULTS),--results "$$RESULTS")
 export RESULTS
 

@@ -23,7 +23,7 @@ GDB = $(if $(shell command -v gdb-multiarch),gdb-multiarch,gdb)
 .PHONY: kernels run gdb always
 kernels: $(OUT)/$(ARCH) $(OUT)/$(ARCH)-isolated
 
-# Each takes a twentieth of a second, so it is always made afresh, whatever PROGRAM was before.
+# Each takes a moment, so it is always made afresh, whatever PROGRAM was before.
 $(OUT)/x86_64 $(OUT)/x86_64-isolated: always
 	@mkdir -p $(@D)
 	$(NASM) -f elf64 -g -F dwarf -I asm/x86_64/kernel/ -DISOLATION=$(isolation) \
@@ -45,6 +45,7 @@ run: $(KERNEL)
 # gdb talks to QEMU through a pipe, so no port is opened and QEMU ends with gdb.
 gdb: $(KERNEL)
 	@echo "The kernel's console goes to $(KERNEL).log. Type si to step into the kernel, and q to leave."
-	@$(GDB) -q -nx $(KERNEL) -ex 'set confirm off' -ex 'set remote query-attached-packet off' \
+	@$(GDB) -q -nx $(KERNEL) -ex 'set confirm off' $(if $(filter x86_64,$(ARCH)),-ex 'set disassembly-flavor intel') \
+		-ex 'set remote query-attached-packet off' \
 		-ex 'target remote | exec $(QEMU) -icount shift=0 -serial file:$(KERNEL).log -S -gdb stdio' \
 		-ex 'thbreak *at_getpid' -ex continue -ex 'display/i $$pc' $(GDB_OPTIONS)

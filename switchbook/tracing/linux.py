@@ -23,13 +23,16 @@ BOOT = "nokaslr panic=-1 quiet tsc=reliable"
 REMEDY = "It must be a Linux image for this architecture, with an initramfs, /proc and kallsyms built in."
 
 
+def installers_kernels(arch: str) -> list[Path]:
+    """Debian packages its kernels for every architecture with its installer. The newest comes first."""
+    inside = "*/{0}/text/debian-installer/{0}/linux".format(DEBIAN_NAMES[arch])
+    return sorted(Path("/usr/lib/debian-installer/images").glob(inside), reverse=True)
+
+
 def find_kernel(arch: str) -> Path:
     debian = DEBIAN_NAMES[arch]
     own = [Path(f"/boot/vmlinuz-{platform.release()}")] if arch == platform.machine() else []
-    installers = Path("/usr/lib/debian-installer/images").glob(
-        f"*/{debian}/text/debian-installer/{debian}/linux"
-    )
-    for kernel in (*own, *sorted(installers, reverse=True)):
+    for kernel in (*own, *installers_kernels(arch)):
         if os.access(kernel, os.R_OK):
             return kernel
     package = f"debian-installer-12-netboot-{debian}"

@@ -69,7 +69,14 @@ class Trace:
         ]
         about = {"kernel": self.kernel, "arch": self.arch, "path": self.path}
         first = {name: hex(value) for name, value in self.steps[0].registers.items()}
-        return {"format": "switchbook-trace", "version": 1, **about, "kernel_instructions": self.kernel_instructions, "registers": first, "steps": steps}
+        return {
+            "format": "switchbook-trace",
+            "version": 1,
+            **about,
+            "kernel_instructions": self.kernel_instructions,
+            "registers": first,
+            "steps": steps,
+        }
 
 
 class Symbols:

@@ -85,5 +85,7 @@ class Stub:
             raise EOFError from error
         if time.monotonic() > self._deadline:
             raise TimeoutError
+        if packet[1].startswith((b"W", b"X")):  # It has exited, or was ended.
+            raise EOFError
         self._received = self._received[packet.end() :]
         return packet[1].decode("latin-1")

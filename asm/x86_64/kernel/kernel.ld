@@ -10,6 +10,7 @@ SECTIONS {
     .stacks : { *(.stacks) entry_end = .; }
     .bss : { *(.bss) kernel_end = .; }
     .user 0x400000 : { *(.user) program_end = .; }
+    /DISCARD/ : { *(.gaps) }
 }
 ASSERT(kernel_end <= 0x400000, "The kernel has grown into USER_START.")
 ASSERT(program_end <= 0x410000, "The program has grown into CLOCK_PAGE: it may have 64 KiB.")

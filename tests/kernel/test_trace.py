@@ -1,0 +1,143 @@
+import json
+import subprocess
+from itertools import groupby
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.io.locate import ARCHITECTURES
+from switchbook.tracing import linux, tiny
+from switchbook.tracing.call_tree import by_purpose, stretches
+from switchbook.tracing.recordings import LINUX, TINY, linux_recording, tiny_recording, traced_tiny
+from switchbook.tracing.steps import Step
+
+every_arch = pytest.mark.parametrize("recorded", ARCHITECTURES)
+
+
+def runs_of(steps, key):
+    return [value for value, _ in groupby(step[key] for step in steps)]
+
+
+@pytest.mark.parametrize("name", TINY)
+def test_the_recordings_match_the_source(arch, name):
+    """Where in its loop the timer finds a task is chance, so registers are compared only elsewhere."""
+    traced, stored = traced_tiny(arch, name).as_json(), tiny_recording(arch, name)
+    if name == "preempt":
+        traced, stored = ([(s["line"], s["source"]) for s in one["steps"][1:-1]] for one in (traced, stored))
+    assert traced == stored, "run: python -m switchbook.tracing.recordings tiny"
+
+
+@every_arch
+@pytest.mark.parametrize(
+    ("name", "most", "tasks", "spaces"),
+    [
+        ("syscall", 30, 1, 1),
+        ("switch", 100, 2, 2),
+        ("thread_switch", 100, 2, 1),
+        ("preempt", 100, 2, 2),
+        ("syscall-isolated", 40, 1, 3),
+    ],
+)
+def test_each_path_changes_what_it_should(recorded, name, most, tasks, spaces):
+    trace = tiny_recording(recorded, name)
+    steps = trace["steps"]
+    assert runs_of(steps, "mode") == ["user", "kernel", "user"]
+    assert trace["kernel_instructions"] <= most
+    assert (len(runs_of(steps, "stack_task")), len(runs_of(steps, "address_space"))) == (tasks, spaces)
+    assert all(step["source"] for step in steps)
+
+
+@every_arch
+def test_the_vdso_stays_in_user_mode(recorded):
+    steps = tiny_recording(recorded, "vdso")["steps"]
+    assert runs_of(steps, "mode") == ["user"] and "vdso_ticks" in runs_of(steps, "function")
+    assert linux_recording(recorded, "vdso").kernel_instructions == 0
+
+
+@every_arch
+@pytest.mark.parametrize("name", LINUX)
+def test_every_instruction_of_linux_is_counted_once(recorded, name):
+    outline = linux_recording(recorded, name)
+    in_kernel = sum(stretch.root.total for stretch in outline.stretches if stretch.kind != "user")
+    assert (
+        in_kernel == outline.kernel_instructions == sum(outline.groups.values()) - outline.groups["user mode"]
+    )
+
+
+def test_a_task_that_resumes_is_given_the_callers_that_it_returns_to():
+    """Made up. A name in capitals is the function's first instruction."""
+    path = [
+        *[("main", 100), ("ENTRY", 90_000), ("__X64_SYS_READ", 89_900), ("SCHEDULE", 89_800)],
+        *[("__SWITCH_TO_ASM", 89_700), ("__switch_to_asm", 49_700), ("schedule", 49_800)],
+        *[("__X86_RETURN_THUNK", 49_800), ("entry", 50_000), ("main", 100)],
+    ]
+    steps = [
+        Step(0, name.lower(), "user" if name == "main" else "kernel", 0, stack, {}, name.isupper())
+        for name, stack in path
+    ]
+    found = stretches(steps)
+    assert [(one.kind, one.root.function, one.root.total) for one in found] == [
+        ("user", "main", 1),
+        ("entered", "entry", 4),
+        ("resumed", "entry", 4),
+    ]
+    assert list(by_purpose(found).items()) == [
+        *[("entry", 1), ("the call's work", 1), ("choosing a task", 3), ("registers", 2)],
+        *[("return", 1), ("user mode", 1)],
+    ]
+
+
+def test_the_command_prints_steps_and_json(cli, arch):
+    assert "task 3's kernel stack" in cli("trace", "tiny", "switch", "--arch", arch).stdout
+    steps = json.loads(cli("trace", "tiny", "syscall", "--arch", arch, "--json").stdout)["steps"]
+    assert {"pc", "function", "mode", "address_space"} <= steps[0].keys()
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        (["tiny", "pipe"], "Choose from: syscall"),
+        (["tiny", "syscall", "--arch", "riscv64"], "--arch x86_64"),
+        (["tiny", "syscall", "--boot", "quiet"], "pti=on"),
+        (["linux", "syscall", "--kernel", "nonesuch"], "Check the path"),
+    ],
+)
+def test_mistakes_get_a_remedy(cli, words, remedy):
+    result = cli("trace", *words)
+    assert result.returncode == 2 and remedy in result.stderr
+
+
+@pytest.mark.parametrize("fault", ["hang", "crash"])
+def test_a_broken_kernel_is_reported_and_no_qemu_is_left(arch, root, replace, monkeypatch, fault):
+    monkeypatch.setattr(tiny, "SECONDS", 1 if fault == "hang" else 30)
+    broken = {
+        ("x86_64", "hang"): "jmp $",
+        ("x86_64", "crash"): "xor esp, esp\n push rax",  # a triple fault
+        ("aarch64", "hang"): "b .",
+        ("aarch64", "crash"): "udf #0",
+    }
+    replace("calls", "sys_getpid:\n", f"sys_getpid:\n {broken[arch, fault]}\n")
+    kernel = tiny.build_kernel(arch, root / "out", root=root)
+    with pytest.raises(UserError, match="may have hung" if fault == "hang" else "stopped before"):
+        tiny.trace_tiny("syscall", arch, kernel=kernel)
+    assert subprocess.run(["pgrep", "-f", str(kernel)], capture_output=True).stdout == b""
+
+
+@pytest.mark.usefixtures("full")
+def test_debians_kernel_is_traced(cli, arch):
+    [kernel] = linux.installers_kernels(arch)[:1]
+    result = cli(
+        "trace", "linux", "switch", "--arch", arch, "--kernel", kernel, "--boot", "mitigations=off", "--json"
+    )
+    steps = json.loads(result.stdout)["steps"]
+    assert runs_of(steps, "mode") == ["user", "kernel", "user"]
+    assert steps[0]["address_space"] != steps[-1]["address_space"]
+    assert {"do_sched_yield", "__schedule", "__switch_to"} <= set(runs_of(steps, "function"))
+
+
+@pytest.mark.usefixtures("full")
+def test_a_file_that_is_no_kernel_is_said_to_be_none(arch, tmp_path, monkeypatch):
+    monkeypatch.setattr(linux, "SECONDS", 3)
+    (tmp_path / "notes").write_text("my notes\n" * 100)
+    with pytest.raises(UserError, match="must be a Linux image"):
+        linux.trace_linux("syscall", arch, tmp_path / "notes")
