@@ -15,6 +15,8 @@ CHAPTERS = {
     10: "10-cache",
     11: "11-event-loops",
     12: "12-critical-reading",
+    13: "13-tiny-kernel",
+    14: "14-linux",
 }
 
 

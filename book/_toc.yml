@@ -22,6 +22,11 @@ parts:
     numbered: 2
     chapters:
       - file: chapters/12-critical-reading
+  - caption: Inside the kernel
+    numbered: 2
+    chapters:
+      - file: chapters/13-tiny-kernel
+      - file: chapters/14-linux
   - caption: Appendices
     chapters:
       - file: appendix/setup

@@ -20,6 +20,7 @@ from switchbook.present.bends import describe_bends
 from switchbook.present.live import Live
 from switchbook.slides.figures import NOT_MEASURED, chart_for
 from switchbook.slides.outline import Slide
+from switchbook.tracing.recordings import linux_recording, tiny_recording
 
 REFERENCE = "Reference run, not this machine"
 TEMPLATES = jinja2.Environment(undefined=jinja2.StrictUndefined)
@@ -87,6 +88,8 @@ class Filler:
             "ns": exactly,
             "number": format_number,
             "count": format_count,
+            "tiny": tiny_recording,
+            "linux": linux_recording,
         }
         try:
             slide = Slide.model_validate(_rendered(slide.model_dump(exclude_unset=True), words))

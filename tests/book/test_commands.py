@@ -43,9 +43,11 @@ def commands_of(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_the_commands_of_a_page_work(desk, page):
+def test_the_commands_of_a_page_work(desk, needs, page):
     commands = commands_of(page)
     assert commands
+    if any("switchbook trace" in command for command in commands):
+        needs(f"qemu-system-{platform.machine()}")
     script = []
     for command in commands:
         wanted = re.search(r"# exit status (\d+)", command)

@@ -17,7 +17,7 @@ FIRST = f"chapters/{CHAPTERS[1]}"
 def test_the_contents_list_every_page_and_the_chapters_in_order():
     book = bundled("book")
     assert set(page_names()) == {path.relative_to(book).as_posix()[:-3] for path in book.rglob("*.md")}
-    assert page_names()[1:13] == [f"chapters/{name}" for name in CHAPTERS.values()]
+    assert page_names()[1 : len(CHAPTERS) + 1] == [f"chapters/{name}" for name in CHAPTERS.values()]
 
 
 @pytest.mark.parametrize("section", Section, ids=lambda section: section.name)

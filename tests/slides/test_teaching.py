@@ -1,6 +1,7 @@
 """The instructor's guide and the demonstrations, held to the assignments and programs that they describe."""
 
 import os
+import platform
 import re
 import subprocess
 import sys
@@ -43,6 +44,8 @@ def test_the_demonstration_runs(name, toolchain, needs, tmp_path):
     (demo,) = (slide.demo for slide in read_outline(name).slides if slide.demo)
     script = "\n".join(demo.commands).replace("taskset -c 0", f"taskset -c {min(os.sched_getaffinity(0))}")
     needs("bash", *(tool for tool in ("strace", "taskset", "lscpu") if tool in script))
+    if "switchbook trace" in script:
+        needs(f"qemu-system-{platform.machine()}")
     for program in re.findall(r"build/bin/([\w/]+)", script):
         link = tmp_path / "build" / "bin" / program
         link.parent.mkdir(parents=True, exist_ok=True)

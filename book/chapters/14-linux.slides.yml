@@ -1,0 +1,98 @@
+version: 1
+title: Linux, one instruction at a time
+question: Why does Linux need a hundred times as many instructions, and what do they buy?
+notes: >-
+  About 30 minutes. By the end, students can say what Linux does around a switch, and why a count is not a time. Try the
+  demonstration beforehand, since it needs a kernel image. Have the chapter's flame charts open in a browser.
+slides:
+  - title: "Predict: where do they go?"
+    predict:
+      - One Linux process yields to another. Which takes the most instructions?
+      - Saving and restoring registers
+      - Changing the address space
+      - Choosing the next task
+      - Keeping accounts
+    notes: >-
+      Textbooks describe the first two, so expect most votes there. Remind the room that our own kernel did both in a few
+      dozen instructions, and keep the tally.
+
+  - title: Two kernels, the same paths
+    table:
+      - [Instructions on x86-64, Ours, Linux]
+      - [The simplest call, "{{ number(tiny('x86_64', 'syscall').kernel_instructions, 9) }}", "{{ number(linux('x86_64', 'syscall').kernel_instructions, 9) }}"]
+      - [A yield to a thread, "{{ number(tiny('x86_64', 'thread_switch').kernel_instructions, 9) }}", "{{ number(linux('x86_64', 'thread_switch').kernel_instructions, 9) }}"]
+      - [A yield to a process, "{{ number(tiny('x86_64', 'switch').kernel_instructions, 9) }}", "{{ number(linux('x86_64', 'switch').kernel_instructions, 9) }}"]
+      - [A round trip through pipes, no pipes, "{{ number(linux('x86_64', 'pipe').kernel_instructions, 9) }}"]
+    say: Counted under emulation, with mitigations off.
+    notes: >-
+      The kernel is {{ linux('x86_64', 'syscall').kernel }}. Have the room work out the factor in each row. The hundred comes
+      only with the last, which is two switches and four calls. The chapter has the counts for AArch64.
+
+  - title: "Demo: one `getppid`"
+    demo:
+      commands: [switchbook trace linux syscall --boot mitigations=off]
+      watch: how little of the tree lies under the function with `getppid` in its name.
+      otherwise: >-
+        If there is no kernel image that you may read, the command says how to fetch one. Another version gives other
+        names and counts. The chapter's first flame chart shows a recording of the same path.
+    notes: >-
+      Booting takes about half a minute, so collect guesses meanwhile for the share that is the call's own work. The rest
+      saves registers and asks questions: is this task traced or filtered, has a signal come, is another task due?
+
+  - title: The instructions of one yield
+    table:
+      - [Purpose, x86-64, AArch64]
+      - [Registers, "{{ number(linux('x86_64', 'switch').groups['registers'], 9) }}", "{{ number(linux('aarch64', 'switch').groups['registers'], 9) }}"]
+      - [Address space, "{{ number(linux('x86_64', 'switch').groups['address space'], 9) }}", "{{ number(linux('aarch64', 'switch').groups['address space'], 9) }}"]
+      - [Choosing a task, "{{ number(linux('x86_64', 'switch').groups['choosing a task'], 9) }}", "{{ number(linux('aarch64', 'switch').groups['choosing a task'], 9) }}"]
+      - [Accounting, "{{ number(linux('x86_64', 'switch').groups['accounting'], 9) }}", "{{ number(linux('aarch64', 'switch').groups['accounting'], 9) }}"]
+    say: The rest is the system call around them.
+    notes: >-
+      Settle the vote. The rows are our own sorting, by the names of functions. Ask which row a switch between threads is
+      spared, and what that predicts for its cost.
+
+  - title: What they buy
+    table:
+      - [Linux also, So that]
+      - [charges each task for its time, shares are fair]
+      - [tracks each task's load, work spreads over the CPUs]
+      - [switches floating-point registers, any program may use them]
+      - [checks for tracers and filters, debuggers and sandboxes work]
+      - [checks for signals, Ctrl-C works]
+    notes: >-
+      Cover the right column and let the room supply it. Then ask which row they would give up. A feature costs instructions
+      even when it is not in use, because the kernel has to find out that it is not.
+
+  - title: Two roads into `schedule`
+    diagram: two-roads
+    notes: >-
+      The recorded round trip takes each road once. A wake-up does not switch there and then: it sets a flag, which is seen
+      on the way out of the kernel. Show both in the chapter's flame chart, and then in its sampled flame graph.
+
+  - title: What a mitigation adds
+    table:
+      - ["Instructions of `getppid`", x86-64, AArch64]
+      - [No mitigations, "{{ number(linux('x86_64', 'syscall').kernel_instructions, 9) }}", "{{ number(linux('aarch64', 'syscall').kernel_instructions, 9) }}"]
+      - [Isolation alone, "{{ number(linux('x86_64', 'syscall-isolated').kernel_instructions, 9) }}", "{{ number(linux('aarch64', 'syscall-isolated').kernel_instructions, 9) }}"]
+      - [Linux's own choice, "{{ number(linux('x86_64', 'syscall-mitigated').kernel_instructions, 9) }}", "{{ number(linux('aarch64', 'syscall-mitigated').kernel_instructions, 9) }}"]
+    say: Few instructions, but dear ones. A count is not a time.
+    notes: >-
+      In chapter 3, mitigations made a call several times as slow on some machines. Ask how both can be true. Isolation changes
+      the address space twice. Linux chooses for the emulated processor, and on this AArch64 one it leaves isolation off.
+
+  - title: The same paths, timed
+    let: {call: syscall.syscall, trip: pipe.round_trip}
+    bars: {getppid: syscall.syscall, A round trip through pipes: pipe.round_trip}
+    say: About {{ number(call.cycles, 2) }} and {{ number(trip.cycles, 2) }} cycles, but not on the kernel that we traced.
+    notes: >-
+      Have the room divide these cycles by the counts, as a rough guide only, since version and mitigations differ. A core can
+      finish several ordinary instructions in a cycle. Where the bare call comes out dearer for each instruction, suspect
+      the few at the crossing.
+
+  - title: Take away
+    statement: |
+      The switch itself is a **handful** of instructions.
+      The thousands around it are **policy and features**.
+    notes: >-
+      Exit question: what do the vDSO, a buffer and an event loop have in common? None makes a call or a switch quicker.
+      Each makes fewer of them.
