@@ -91,6 +91,9 @@ document.addEventListener("DOMContentLoaded", () => {
     }
 
     fillScreen(wanted) {
+      // Keeps the stepper's place, so that the page is where the reader left it.
+      const root = this.player.parentElement;
+      root.style.minHeight = wanted ? `${root.offsetHeight}px` : "";
       this.player.classList.toggle("full-screen", wanted);
       this.one("[data-action=screen]").textContent = wanted ? "Close" : "Full screen";
       this.player.focus({ preventScroll: true });
@@ -120,7 +123,8 @@ document.addEventListener("DOMContentLoaded", () => {
       const when = frame.ran ? "Just run" : frame.step === null ? "Not yet run" : "Interrupted before";
       this.one(".place").textContent = `${when}: ${frame.place}, in ${frame.function}`;
       const lines = this.listings[frame.place].map(([number, code, comment]) => {
-        const marks = frame.place.endsWith(`:${number}`) ? `current ${frame.ran ? "ran" : ""}` : "";
+        const distance = Math.abs(number - frame.line);
+        const marks = distance > 2 ? "distant" : distance ? "" : frame.ran ? "current ran" : "current";
         const text = code ? [make("code", "", tighten(code))] : [];
         return make("div", `line ${marks}`, make("span", "muted", number), ...text, make("i", "", comment));
       });
@@ -151,7 +155,9 @@ document.addEventListener("DOMContentLoaded", () => {
       }
       for (const stack of this.all(".stack")) {
         const [words, old] = [frame, before].map((one) => one.words[stack.dataset.stack] ?? []);
-        stack.querySelector(".words").replaceChildren(...stackRows(words, old));
+        const rows = stackRows(words, old);
+        stack.querySelector(".words").replaceChildren(...rows);
+        stack.style.setProperty("--shown", rows.length);
         stack.querySelector(".address").textContent = frame.pointer;
       }
     }

@@ -85,6 +85,7 @@ def _frame(frame: Frame, following: Line) -> dict[str, object]:
     return {
         "step": frame.step,
         "place": _place(frame.line),
+        "line": frame.line.number,
         "function": frame.line.function,
         "cause": frame.cause,
         "ran": frame.step is not None and not frame.interrupted,
