@@ -112,6 +112,7 @@ int main(int argc, char **argv)
     usleep(20000); /* Both sides run for a while, so that no page fault is left to happen. */
     for (int i = 0; i < WARM_UP; i++)
         path->own();
+    tell_tracer("", 0);
     for (;;) {
         mark();
         path->own();

@@ -19,6 +19,7 @@ SECONDS = 115
 DEBIAN_NAMES = {"x86_64": "amd64", "aarch64": "arm64"}
 # Where a timer's interrupt from user mode lands. On x86-64 the name changed in Linux 5.8.
 TIMER_ENTRIES = {"asm_sysvec_apic_timer_interrupt": 0, "apic_timer_interrupt": 0, "vectors": 0x480}
+ENDS_OF_CODE = ("_etext", "_einittext", "_end")  # Arm's trampoline for isolation runs beyond these.
 BOOT = "nokaslr panic=-1 quiet tsc=reliable"
 REMEDY = "It must be a Linux image for this architecture, with an initramfs, /proc and kallsyms built in."
 
@@ -88,7 +89,8 @@ def _told(stub: Stub, arch: str, program: Symbols) -> list[str]:
 def _namer(program: Symbols, linux: Symbols) -> Callable[[int], tuple[str, bool]]:
     def name_of(address: int) -> tuple[str, bool]:
         if address >> 63:
-            return linux.around(address)
+            name, at_start = linux.around(address)
+            return ("[no symbol]", False) if name in ENDS_OF_CODE else (name, at_start)
         return program.around(address) if address < program.addresses["_end"] else ("[vdso]", False)
 
     return name_of
@@ -97,6 +99,7 @@ def _namer(program: Symbols, linux: Symbols) -> Callable[[int], tuple[str, bool]
 def _steps(stepper: Stepper, path: str, program: Symbols, linux: Symbols, progress: Progress) -> list[Step]:
     """Tries until the path does what its name says: a yield or a tick need not lead to a switch."""
     mark = program.addresses["mark"]
+    stepper.stub.run_to(program.addresses["tell_tracer"])  # The second time, the warm-up is over.
     while True:
         if path == "preempt":
             steps = _one_tick(stepper, linux, progress)

@@ -90,5 +90,6 @@ user_sp:
         dq      0
 
         section .stacks
+        alignb  PAGE
 kernel_stacks:
         resb    MOST_TASKS * PAGE

@@ -31,6 +31,5 @@ CALL_COUNT      equ     7
         endstruc
 
         section .entry  progbits alloc exec write
-        section .stacks nobits alloc write align=PAGE
+        section .stacks nobits alloc write
         section .user   progbits alloc exec
-        section .bss    align=2*PAGE
