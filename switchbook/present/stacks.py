@@ -35,15 +35,12 @@ def stack_of(step: RecordedStep) -> Stack:
 
 def stack_contents(steps: Sequence[RecordedStep], instructions: Sequence[str]) -> Iterator[Contents]:
     """Before each step."""
-    tops = _tops(steps)
     moves = [_moved(*pair, run) for pair, run in zip(pairwise(steps), instructions, strict=False)]
     names: dict[int, str] = {}
 
     def words(step: RecordedStep) -> tuple[Word, ...]:
-        addresses = range(_pointer(step), tops[stack_of(step)], WORD)
-        return tuple(
-            Word(value, names.get(at, "")) for at, value in zip(addresses, step["stack_words"], strict=False)
-        )
+        values = enumerate(step["stack_words"])
+        return tuple(Word(value, names.get(_pointer(step) + WORD * n, "")) for n, value in values)
 
     # A waiting task filled its stack before the path began. We learn with what when it takes the words off.
     contents: Contents = {}
@@ -62,15 +59,6 @@ def stack_contents(steps: Sequence[RecordedStep], instructions: Sequence[str]) -
 
 def _pointer(step: RecordedStep) -> int:
     return int(step["stack"], 16)
-
-
-def _tops(steps: Sequence[RecordedStep]) -> dict[Stack, int]:
-    """A stack reaches as far as its pointer ever goes, or as anything is stored."""
-    tops: dict[Stack, int] = {}
-    for step in steps:
-        used = max((n for n, word in enumerate(step["stack_words"], 1) if int(word, 16)), default=0)
-        tops[stack_of(step)] = max(tops.get(stack_of(step), 0), _pointer(step) + WORD * used)
-    return tops
 
 
 def _moved(step: RecordedStep, after: RecordedStep, instruction: str) -> dict[int, str]:
