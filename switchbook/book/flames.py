@@ -18,15 +18,16 @@ from switchbook.tracing.recordings import linux_recording
 
 
 def vocabulary(live: Live, passages: Passages) -> dict[str, object]:
-    flames = Flames(live.results)
+    flames = Flames(live.results, passages)
     return {call.__name__: call for call in (flames.linux_flame, flames.sampled_flame, flames.sampled_share)}
 
 
 class Flames:
     """Captions are the author's own MyST."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, passages: Passages) -> None:
         self.results = results
+        self.passages = passages
 
     def linux_flame(self, name: str, caption: str = "") -> Markup:
         tabs = "".join(self._tab(arch, name) for arch in ARCHITECTURES)
@@ -37,12 +38,20 @@ class Flames:
         own = self._own(loop)
         machine = (self.results if own else _reference()).machine.describe()
         whose = "Sampled on" if own else "From the reference run, not your machine:"
-        label = Markup("") if own else caveat(self._why_not_own(loop))
+        why = "" if own else self._once(self._why_not_own(loop))
         drawing = _drawing(profiles.sampled_flame(self._folded(loop)))
-        return label + drawing + _caption(caption, f"{whose} {machine}. {profiles.BLIND_SPOT}")
+        source = f"{whose} {machine}. {self._once(profiles.BLIND_SPOT)}"
+        return (caveat(why) if why else Markup("")) + drawing + _caption(caption, source)
 
     def sampled_share(self, loop: SampledLoop, function: str, under: str | None = None) -> float:
         return profiles.share_through(self._folded(loop), function, under)
+
+    def _once(self, note: str) -> str:
+        """Graphs that stand together share their notes."""
+        if note in self.passages.said:
+            return ""
+        self.passages.said.add(note)
+        return note
 
     def _tab(self, arch: str, name: str) -> Markup:
         outline = linux_recording(arch, name)

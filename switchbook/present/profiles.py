@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from switchbook.present.flame import CROSSING, Flame, Frame
-from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, Call, Stretch
+from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, WORK, Call, Stretch
 
 WHOLE = "all"
 IN_ORDER = "Calls run from left to right; the instructions of a function itself are gathered beside them."
@@ -13,7 +13,8 @@ BY_NAME = "Left to right is the alphabet, not time."
 BLIND_SPOT = (
     "The samples come from a timer interrupt, so code that runs with interrupts off is never seen. "
     "Its time is charged to where they come back on: entering the kernel to its first functions, leaving it "
-    "to user mode, a wake-up to the unlock that follows it, and most of a switch to finish_task_switch."
+    "to user mode, a wake-up to the unlock that follows it, and most of a switch to finish_task_switch. "
+    "These loops do next to nothing in user mode, so most of that share is really the crossing."
 )
 
 
@@ -50,13 +51,18 @@ def sampled_flame(folded: Mapping[str, int]) -> Flame:
         for function in stack:
             # The stacks are sorted, so if this call has been seen, it was the last.
             if not frame.calls or frame.calls[-1].function != function:
-                inherited = CROSSING if frame.purpose == USER else frame.purpose
-                frame.calls.append(
-                    Frame(function, USER if frame is root else _purpose(function) or inherited)
-                )
+                purpose = USER if frame is root else _sampled_purpose(function, frame)
+                frame.calls.append(Frame(function, purpose))
             frame = frame.calls[-1]
         frame.own += samples
     return Flame(root, "sample", BY_NAME)
+
+
+def _sampled_purpose(function: str, caller: Frame) -> str | None:
+    # __x64_sys_read jumps to ksys_read. A trace sees that, but it leaves nothing on the stack.
+    if function.startswith("ksys_"):
+        return WORK
+    return _purpose(function) or (CROSSING if caller.purpose == USER else caller.purpose)
 
 
 def _purpose(function: str) -> str | None:

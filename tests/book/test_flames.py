@@ -16,8 +16,8 @@ from switchbook.tracing.recordings import LINUX, linux_recording
 
 FOLDED = {
     "write;do_syscall_64;exit_to_user_mode_loop;schedule": 20,
-    "read;do_syscall_64;__x64_sys_read;pipe_read;schedule": 30,
-    "read;do_syscall_64;__x64_sys_read;pipe_read": 15,
+    "read;do_syscall_64;ksys_read;pipe_read;schedule": 30,
+    "read;do_syscall_64;ksys_read;pipe_read": 15,
     "read;do_syscall_64": 25,
     "read": 10,
 }
@@ -40,7 +40,7 @@ def test_samples_are_merged_and_sorted_by_name():
         ("all", 0, 100, 0),
         ("read", 0, 80, 1),
         ("do_syscall_64", 0, 70, 2),
-        ("__x64_sys_read", 0, 45, 3),
+        ("ksys_read", 0, 45, 3),
         ("pipe_read", 0, 45, 4),
         ("schedule", 0, 30, 5),
         ("write", 80, 20, 1),
@@ -132,6 +132,15 @@ def test_otherwise_the_reference_stands_in_with_the_reason_and_remedy(
     assert words in text and "switchbook run stacks" in text
 
 
+def test_graphs_that_stand_together_share_their_notes_but_each_names_its_source(fill):
+    text = fill('{{ sampled_flame("syscall") }}\n\n{{ sampled_flame("pipe") }}')
+    assert (text.count("interrupts off"), text.count("{div} caveat"), text.count("not your machine")) == (
+        1,
+        1,
+        2,
+    )
+
+
 def test_a_name_from_the_results_stays_text(fill, reference):
     reference.stacks = Stacks(tool="made up", folded={"pipe": {HOSTILE: 1}})
     text = fill('{{ sampled_flame("pipe") }}')
@@ -164,7 +173,7 @@ def test_a_click_zooms_and_the_button_shows_all_again(page):
     assert before[:2] == [("all", 100), ("read", 80)]
     page.get_by_text("pipe_read").click()
     assert [width for _, width in in_view(page)] == [100] * 5 + [66]
-    assert page.locator("output").inner_text() == "pipe_read: 45 samples, 45.0%, called by __x64_sys_read"
+    assert page.locator("output").inner_text() == "pipe_read: 45 samples, 45.0%, called by ksys_read"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_role("button", name="Show all").click()
     assert in_view(page) == before
