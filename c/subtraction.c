@@ -41,6 +41,12 @@ static void alone(void *state, long count)
     walk_and_hand_over(work, count, work->own.to, work->own.from);
 }
 
+static void fill_once(void *state)
+{
+    if (!((struct work *)state)->array)
+        fill(state);
+}
+
 static void partner(void *state)
 {
     const struct work *work = state;
@@ -63,12 +69,13 @@ static void add_size(long kib, int phase)
                                .run = alone,
                                .batches = 4,
                                .phase = phase,
-                               .prepare = fill,
+                               .prepare = fill_once,
                                .state = work});
     const struct loop *two = add_loop((struct loop){.name = text("pair_%ld", kib),
                                                     .run = with_partner,
                                                     .batches = 4,
                                                     .phase = phase,
+                                                    .prepare = fill_once,
                                                     .partner = partner,
                                                     .state = work});
     add_figure((struct figure){.name = text("total_sequential_%ld", kib),
@@ -81,8 +88,7 @@ static void add_size(long kib, int phase)
 int main(int argc, char **argv)
 {
     start_harness(argc, argv, "Times a switch between two processes that each walk an array.");
-    /* Only where two arrays overflow L2 and one fits is the difference a large part of the times.
-     */
+    /* The difference is large beside the times only where one array fits L2 and two do not. */
     const long l2 = l2_kib();
     for (int eighths = 5; eighths <= 7; eighths++)
         add_size(l2 * eighths / 8, eighths - 5); /* apart, or each would evict the others */

@@ -3,6 +3,7 @@
 import re
 import resource
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -114,7 +115,9 @@ def _report_of(tool: Sequence[str], command: Sequence[str]) -> str:
 
 def _must_run(command: Sequence[str]) -> None:
     result = run_process(command, TIMEOUT)
-    if result.returncode != 0:
+    # If a signal ends the program, perf names the signal but exits with 0.
+    crashes = tuple(f": {signal.strsignal(number)}\n" for number in signal.Signals)
+    if result.returncode != 0 or result.stderr.endswith(crashes):
         raise UserError(f"counting with {Path(command[0]).name} failed: {why_it_failed(result)}")
 
 

@@ -66,6 +66,16 @@ def test_help_and_one_line_by_hand(toolchain, name):
     assert re.fullmatch(rf".*\d [num]s.*CPU {CPU}.*\n", result.stdout), result.stderr
 
 
+@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.usefixtures("full")
+def test_every_loop_runs_by_itself(toolchain, briefly, name):
+    """As it does for the second count, with no other loop to prepare anything for it."""
+    run = briefly(toolchain, name)
+    for loop in {loop for figure in run.figures for loop in figure.terms}:
+        command = [*toolchain.command(name), "--cpu", str(CPU), "--loop", loop, "--count", "2"]
+        assert subprocess.run(command, capture_output=True).returncode == 0, loop
+
+
 @pytest.mark.parametrize(
     ("name", "figure", "switches"),
     [

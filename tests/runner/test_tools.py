@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from switchbook.measuring.counting import _with_perf, read_perf_counts
+from autograder.errors import UserError
+from switchbook.measuring.counting import _with_perf, perf_events_available, read_perf_counts
 from switchbook.measuring.machine import describe_machine
 from switchbook.measuring.probe import run_probe
 from switchbook.measuring.timeline import read_events, record_timeline
@@ -90,6 +91,13 @@ def test_perf_does_not_scale_each_kind_of_core_up_to_the_whole_run(tmp_path, mon
     (tmp_path / "perf").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     assert _with_perf(["true"], {"instructions"}) == {"instructions": 1000}
+
+
+def test_a_crash_under_perf_is_not_taken_for_a_count():
+    if "switches" not in perf_events_available():
+        pytest.skip("perf may not count switches for this user")
+    with pytest.raises(UserError, match="Segmentation fault"):
+        _with_perf(["sh", "-c", "kill -SEGV $$"], {"switches"})
 
 
 OLDER_PERF = """#!/bin/sh
