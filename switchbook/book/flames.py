@@ -8,7 +8,7 @@ from autograder.io.locate import reference_run
 from autograder.results.catalogue import STACKS
 from autograder.results.loading import load_results
 from autograder.results.record import Results, SampledLoop
-from switchbook.book.myst import caveat, code, directive, to_myst
+from switchbook.book.myst import architecture_tab, caveat, code, directive, to_myst
 from switchbook.book.passages import Passages
 from switchbook.present import profiles
 from switchbook.present.flame import Flame
@@ -56,10 +56,7 @@ class Flames:
     def _tab(self, arch: str, name: str) -> Markup:
         outline = linux_recording(arch, name)
         body = _drawing(profiles.traced_flame(outline.stretches)) + _caption("", f"{outline.kernel}.")
-        selected = "" if arch == self.results.machine.architecture else None
-        return directive(
-            "tab-item", ARCHITECTURES[arch], body, sync=arch, selected=selected, class_content=f"on-{arch}"
-        )
+        return architecture_tab(arch, body, self.results.machine.architecture)
 
     def _own(self, loop: SampledLoop) -> dict[str, int] | None:
         stacks = self.results.stacks

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from autograder.io.formatting import format_number
 from autograder.io.text import on_one_line
 from switchbook.present.amounts import Unavailable
+from switchbook.present.listings import ARCHITECTURES
 
 _SPECIAL = re.compile(r"[!-/:-@\[-`{-~]")  # all ASCII punctuation, each of which CommonMark lets us escape
 
@@ -85,3 +86,15 @@ def _cell(value: object) -> str:
 
 def _longest_run(mark: str, text: str) -> int:
     return max(map(len, re.findall(f"{mark}+", text)), default=0)
+
+
+def architecture_tab(architecture: str, body: str, readers: str) -> Markup:
+    """It is open at first if it is the reader's."""
+    return directive(
+        "tab-item",
+        ARCHITECTURES[architecture],
+        body,
+        sync=architecture,
+        selected="" if architecture == readers else None,
+        class_content=f"on-{architecture}",
+    )

@@ -76,15 +76,7 @@ class Page:
         return directive("dropdown", title, body, class_container="result")
 
     def _tab(self, architecture: str, body: str) -> Markup:
-        selected = "" if architecture == self.live.results.machine.architecture else None
-        return directive(
-            "tab-item",
-            ARCHITECTURES[architecture],
-            body,
-            sync=architecture,
-            selected=selected,
-            class_content=f"on-{architecture}",
-        )
+        return myst.architecture_tab(architecture, body, self.live.results.machine.architecture)
 
 
 def _code_block(listing: Listing) -> Markup:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from switchbook.book.myst import directive
+from switchbook.book.myst import architecture_tab, directive
 from switchbook.present.key_frames import key_frames
 from switchbook.present.listings import ARCHITECTURES, read_listing
 from switchbook.present.live import Live
@@ -23,16 +23,10 @@ MODES = ("user", "kernel")
 def vocabulary(live: Live) -> dict[str, object]:
     def stepper(name: str, caption: str = "") -> Markup:
         """The caption is the author's own MyST."""
+        readers = live.results.machine.architecture
         tabs = "".join(
-            directive(
-                "tab-item",
-                title,
-                directive("raw", "html", stepper_html(arch, name)),
-                sync=arch,
-                selected="" if arch == live.results.machine.architecture else None,
-                class_content=f"on-{arch}",
-            )
-            for arch, title in ARCHITECTURES.items()
+            architecture_tab(arch, directive("raw", "html", stepper_html(arch, name)), readers)
+            for arch in ARCHITECTURES
         )
         below = directive("div", "stepper-caption", " ".join(caption.split())) if caption else ""
         return Markup(f"{directive('tab-set', body=tabs, sync_group='arch')}{below}")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from switchbook.present.flame import CROSSING, Flame, Frame
-from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, WORK, Call, Stretch
+from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, Call, Stretch
 
 WHOLE = "all"
 IN_ORDER = "Calls run from left to right; the instructions of a function itself are gathered beside them."
@@ -59,9 +59,6 @@ def sampled_flame(folded: Mapping[str, int]) -> Flame:
 
 
 def _sampled_purpose(function: str, caller: Frame) -> str | None:
-    # __x64_sys_read jumps to ksys_read. A trace sees that, but it leaves nothing on the stack.
-    if function.startswith("ksys_"):
-        return WORK
     return _purpose(function) or (CROSSING if caller.purpose == USER else caller.purpose)
 
 

@@ -29,7 +29,7 @@ def results_or_reference(given: Path | None) -> Path:
 def load_to_show(path: Path) -> Results:
     results = load_results(path)
     figures = sum(len(run.figures) for run in results.runs.values())
-    if not figures and results.timeline is None:
+    if not figures and results.timeline is None and results.stacks is None:
         raise UserError(f"{path}: holds no measurements. Make some with `switchbook run`.")
     if len(results.runs) > MOST_EXPERIMENTS or figures > MOST_FIGURES:
         raise UserError(

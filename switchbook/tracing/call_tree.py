@@ -13,7 +13,7 @@ from switchbook.tracing.steps import Step
 ENTRY, WORK, RETURN, USER = "entry", "the call's work", "return", "user mode"
 # A function that matches none of these serves the same purpose as its caller.
 PURPOSES = {
-    WORK: r"__(x64|arm64)_sys_|__do_sys_|__sysvec_|gic_handle_irq|irq_exit",
+    WORK: r"__(x64|arm64)_sys_|__do_sys_|ksys_|__sysvec_|gic_handle_irq|irq_exit",
     "wake-up": r"try_to_wake_up|__wake_up",
     "choosing a task": r"(__)?schedule$|finish_task_switch",
     "accounting": r"update_(curr|rq_clock|cfs_group|process_times)|_*update_load_avg|psi_|cpuacct_|account_",

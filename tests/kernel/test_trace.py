@@ -58,6 +58,9 @@ def test_the_vdso_stays_in_user_mode(recorded):
 @pytest.mark.parametrize("name", LINUX)
 def test_every_instruction_of_linux_is_counted_once(recorded, name):
     outline = linux_recording(recorded, name)
+    assert outline.groups == by_purpose(outline.stretches), (
+        "run: python -m switchbook.tracing.recordings linux"
+    )
     in_kernel = sum(stretch.root.total for stretch in outline.stretches if stretch.kind != "user")
     assert (
         in_kernel == outline.kernel_instructions == sum(outline.groups.values()) - outline.groups["user mode"]
@@ -141,3 +144,19 @@ def test_a_file_that_is_no_kernel_is_said_to_be_none(arch, tmp_path, monkeypatch
     (tmp_path / "notes").write_text("my notes\n" * 100)
     with pytest.raises(UserError, match="must be a Linux image"):
         linux.trace_linux("syscall", arch, tmp_path / "notes")
+
+
+@every_arch
+def test_the_recordings_of_linux_show_what_chapter_14_says(recorded):
+    switch, pipe = (linux_recording(recorded, name) for name in ("switch", "pipe"))
+    assert max(switch.groups, key=switch.groups.get) == "accounting"
+    assert max(pipe.groups, key=pipe.groups.get) == "the call's work"
+
+    def chains(call, callers=()):
+        yield (chain := (*callers, call.function))
+        for inner in call.calls:
+            yield from chains(inner, chain)
+
+    entered = [chain for one in pipe.stretches if one.kind == "entered" for chain in chains(one.root)]
+    assert sum(chain[-1] == "try_to_wake_up" for chain in entered) == 1
+    assert sorted("pipe_read" in chain for chain in entered if chain[-1] == "schedule") == [False, True]
