@@ -83,9 +83,10 @@ def print_beside_measured(trace: Trace) -> None:
         results = load_results(default_results())
         figure = results.runs[experiment].figure(name) if experiment in results.runs else None
         if figure and figure.summary and figure.summary.cycles and not results.machine.emulator:
+            machine, summary = results.machine, figure.summary
             said = (
-                f"Emulation gives no times. In {default_results()}, {what} took {format_ns(figure.summary.value)}, "
-                f"about {figure.summary.cycles:,.0f} cycles, under Linux {printable(results.machine.kernel)} on "
-                f"{printable(results.machine.architecture)}."
+                f"Emulation gives no times. In {default_results()}, {what} took {format_ns(summary.value)}, "
+                f"about {summary.cycles:,.0f} cycles, under Linux {printable(machine.kernel)} on "
+                f"{printable(machine.architecture)}."
             )
     print("\n".join(wrap(said)))

@@ -58,9 +58,7 @@ def test_the_vdso_stays_in_user_mode(recorded):
 @pytest.mark.parametrize("name", LINUX)
 def test_every_instruction_of_linux_is_counted_once(recorded, name):
     outline = linux_recording(recorded, name)
-    assert outline.groups == by_purpose(outline.stretches), (
-        "run: python -m switchbook.tracing.recordings linux"
-    )
+    assert outline.groups == by_purpose(outline.stretches), "record them again"
     in_kernel = sum(stretch.root.total for stretch in outline.stretches if stretch.kind != "user")
     assert (
         in_kernel == outline.kernel_instructions == sum(outline.groups.values()) - outline.groups["user mode"]
