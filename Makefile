@@ -30,7 +30,7 @@ programs: ## only build the programs, into build/bin
 
 kernel: ## build our own kernel into build/kernel, and run it; takes ARCH, ISOLATION=1 and PROGRAM
 	@setup/system compiler assembler machines
-	@for arch in x86_64 aarch64; do $(MAKE) -s -f asm/kernel.mk ARCH=$$arch kernels || \
+	@for arch in x86_64 aarch64; do $(MAKE) -s -f asm/kernel.mk ARCH=$$arch PROGRAM= kernels || \
 		echo "There is no kernel for $$arch: see above." >&2; done
 	@$(MAKE) -s -f asm/kernel.mk run
 

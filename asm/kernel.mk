@@ -12,13 +12,19 @@ KERNEL = $(OUT)/$(ARCH)$(if $(filter 1,$(ISOLATION)),-isolated)
 # `$(call tool,aarch64,ld)`: this machine's own, or the one for another architecture.
 tool = $(if $(filter $(1),$(shell uname -m)),,$(1)-linux-gnu-)$(2)
 isolation = $(if $(filter %-isolated,$@),1,0)
-link = $(call tool,$(1),ld) -n --no-warn-rwx-segments -T asm/$(1)/kernel/kernel.ld -o $@.part $@.o && \
+# Newer linkers warn of code that can be written. Here the kernel's own page tables decide that.
+quiet = $(shell $(call tool,$(1),ld) --help 2>/dev/null | grep -o -- --no-warn-rwx-segments)
+link = $(call tool,$(1),ld) -n $(call quiet,$(1)) -T asm/$(1)/kernel/kernel.ld -o $@.part $@.o && \
        rm $@.o && mv $@.part $@
 
 MACHINE_x86_64 = -M pc
 MACHINE_aarch64 = -M virt -cpu cortex-a72
 QEMU = qemu-system-$(ARCH) $(MACHINE_$(ARCH)) -nic none -no-reboot -display none -monitor none -kernel $(KERNEL)
 GDB = $(if $(shell command -v gdb-multiarch),gdb-multiarch,gdb)
+
+ifeq ($(MACHINE_$(ARCH)),)
+$(error There is no kernel for $(ARCH). Give ARCH=x86_64 or ARCH=aarch64)
+endif
 
 .PHONY: kernels run gdb always
 kernels: $(OUT)/$(ARCH) $(OUT)/$(ARCH)-isolated

@@ -28,7 +28,7 @@ syscall_entry:
         stp     x4, x5, [sp, #32]       // It preserves the rest by itself.
         stp     x6, x7, [sp, #48]
         str     x30, [sp, #64]
-        change_map                      // five instructions that bring all of the kernel into view
+        change_map                      // empty, unless isolation has hidden the kernel
         mrs     x7, esr_el1             // why are we here?
         lsr     x6, x7, #26
         cmp     x6, #0x15               // the code for `svc`
@@ -53,7 +53,7 @@ timer_entry:
         change_map
         bl      timer_tick
 leave_kernel:
-        change_map                      // five instructions that hide most of the kernel again
+        change_map                      // empty, unless isolation is to hide the kernel again
         ldr     x30, [sp, #64]
         ldp     x6, x7, [sp, #48]
         ldp     x4, x5, [sp, #32]
