@@ -3,7 +3,6 @@
 import re
 import resource
 import shutil
-import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -115,10 +114,11 @@ def _report_of(tool: Sequence[str], command: Sequence[str]) -> str:
 
 def _must_run(command: Sequence[str]) -> None:
     result = run_process(command, TIMEOUT)
-    # If a signal ends the program, perf names the signal but exits with 0.
-    crashes = tuple(f": {signal.strsignal(number)}\n" for number in signal.Signals)
-    if result.returncode != 0 or result.stderr.endswith(crashes):
-        raise UserError(f"counting with {Path(command[0]).name} failed: {why_it_failed(result)}")
+    # perf can exit with 0 although its program crashed, so a loop must also say that it finished.
+    unfinished = "--loop" in command and "operations, untimed" not in result.stdout
+    if result.returncode != 0 or unfinished:
+        why = why_it_failed(result) if result.returncode else "the program ended before its loop did"
+        raise UserError(f"counting with {Path(command[0]).name} failed: {why}")
 
 
 def _with_perf(command: Sequence[str], wanted: set[str]) -> Counts:

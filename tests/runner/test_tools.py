@@ -96,8 +96,8 @@ def test_perf_does_not_scale_each_kind_of_core_up_to_the_whole_run(tmp_path, mon
 def test_a_crash_under_perf_is_not_taken_for_a_count():
     if "switches" not in perf_events_available():
         pytest.skip("perf may not count switches for this user")
-    with pytest.raises(UserError, match="Segmentation fault"):
-        _with_perf(["sh", "-c", "kill -SEGV $$"], {"switches"})
+    with pytest.raises(UserError, match="counting with perf failed"):
+        _with_perf(["sh", "-c", "kill -SEGV $$", "--loop"], {"switches"})
 
 
 OLDER_PERF = """#!/bin/sh
