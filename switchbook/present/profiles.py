@@ -1,11 +1,10 @@
 """Turns a trace of Linux, or stacks that perf sampled, into flames, and finds shares of the samples."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 
 from switchbook.present.flame import CROSSING, Flame, Frame
-from switchbook.tracing.call_tree import ENTRY, PURPOSES, RETURN, USER, Call, Stretch
+from switchbook.tracing.call_tree import ENTRY, RETURN, USER, Call, Stretch, purpose_of
 
 WHOLE = "all"
 IN_ORDER = "Calls run from left to right; the instructions of a function itself are gathered beside them."
@@ -34,7 +33,7 @@ def _frames_of(stretch: Stretch) -> Frame:
 
     def frame_of(call: Call, inherited: str | None) -> Frame:
         nonlocal begun
-        purpose = USER if stretch.kind == "user" else _purpose(call.function) or inherited
+        purpose = USER if stretch.kind == "user" else purpose_of(call.function) or inherited
         begun = begun or purpose is not None
         shown = purpose or (RETURN if begun else ENTRY)
         calls = [frame_of(inner, purpose) for inner in call.calls]
@@ -59,11 +58,7 @@ def sampled_flame(folded: Mapping[str, int]) -> Flame:
 
 
 def _sampled_purpose(function: str, caller: Frame) -> str | None:
-    return _purpose(function) or (CROSSING if caller.purpose == USER else caller.purpose)
-
-
-def _purpose(function: str) -> str | None:
-    return next((purpose for purpose, names in PURPOSES.items() if re.match(names, function)), None)
+    return purpose_of(function) or (CROSSING if caller.purpose == USER else caller.purpose)
 
 
 def share_through(folded: Mapping[str, int], function: str, under: str | None = None) -> float:

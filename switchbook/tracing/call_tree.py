@@ -94,8 +94,13 @@ def by_purpose(found: list[Stretch]) -> dict[str, int]:
     return {group: counts[group] for group in GROUPS if counts[group]}
 
 
+def purpose_of(function: str) -> str | None:
+    """None if it serves its caller's."""
+    return next((purpose for purpose, names in PURPOSES.items() if re.match(names, function)), None)
+
+
 def _purposes(call: Call, inherited: str | None) -> Iterator[tuple[str | None, int]]:
-    purpose = next((name for name, names in PURPOSES.items() if re.match(names, call.function)), inherited)
+    purpose = purpose_of(call.function) or inherited
     yield purpose, call.own
     for inner in call.calls:
         yield from _purposes(inner, purpose)
